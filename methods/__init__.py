@@ -1,0 +1,1 @@
+"""Method cards; installed as `pcbench._cards`."""

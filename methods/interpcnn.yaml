@@ -1,0 +1,36 @@
+name: InterpCNN
+year: 2019
+family: point convolution
+paper: Interpolated convolutional networks for 3D point cloud understanding
+core: >-
+  Neighbour features are spread to fixed discrete kernel positions by trilinear or Gaussian
+  interpolation, normalised for density and multiplied by those positions' weights.
+tasks: [classification, segmentation, part-segmentation]
+published:
+  - source: hazer-1
+    task: classification
+    dataset: modelnet40
+    metric: oa
+    value: '93'
+    status: matches
+    row: 37
+    family: convolution
+    note: the Guo et al. tables (QingyongHu/SoTA-Point-Cloud)
+  - source: hazer-2
+    task: segmentation
+    dataset: s3dis-6fold
+    metric: oa
+    value: '88.7'
+    status: matches
+    row: 20
+    family: convolution
+    note: the Guo et al. tables (QingyongHu/SoTA-Point-Cloud)
+  - source: hazer-2
+    task: segmentation
+    dataset: s3dis-6fold
+    metric: miou
+    value: '66.7'
+    status: matches
+    row: 20
+    family: convolution
+    note: the Guo et al. tables (QingyongHu/SoTA-Point-Cloud)

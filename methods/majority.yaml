@@ -1,0 +1,7 @@
+name: Majority class
+family: baseline
+core: Always predicts the commonest class of the training split.
+runs:
+  classification:
+    code: pcbench.methods.baselines.majority:Majority
+    fidelity: baseline

@@ -1,0 +1,49 @@
+name: OctNet
+year: 2017
+family: octree
+paper: 'OctNet: Learning deep 3D representations at high resolutions'
+reference: griegler/octnet
+core: >-
+  Convolution, pooling and unpooling act on a regular grid of depth-3 octrees, so that a large empty
+  or uniform cell holds a single feature vector.
+tasks: [classification, segmentation]
+published:
+  - source: hazer-1
+    task: classification
+    dataset: modelnet40
+    metric: macc
+    value: '87.83'
+    status: suspected
+    row: 9
+    family: octree
+    note: >-
+      origin not traced; the survey's own text says OctNet was classified on ModelNet10, and the
+      ModelNet40 figures usually quoted are 86.5 OA and 83.8 mAcc (recalled)
+  - source: hazer-2
+    task: segmentation
+    dataset: s3dis-6fold
+    metric: oa
+    value: '81.5'
+    status: suspected
+    row: 1
+    family: octree
+    note: >-
+      not S3DIS; the OctNet paper segments only RueMonge2014 facades (per a third-party summary of
+      it), and 81.5 and 59.2 are recalled as its figures there; do not use as a target
+  - source: hazer-2
+    task: segmentation
+    dataset: s3dis-6fold
+    metric: miou
+    value: '59.2'
+    status: suspected
+    row: 1
+    family: octree
+    note: >-
+      not S3DIS; the OctNet paper segments only RueMonge2014 facades (per a third-party summary of
+      it), and 81.5 and 59.2 are recalled as its figures there; do not use as a target
+  - source: hazer-text
+    task: classification
+    metric: conv_cost_reduction_pct
+    value: '76.83'
+    status: unchecked
+    note: a worked example for one convolution, not a benchmark

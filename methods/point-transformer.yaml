@@ -1,0 +1,64 @@
+name: Point Transformer
+year: 2021
+family: pointwise MLP
+paper: Point transformer
+reference: POSTECH-CVLab/point-transformer
+core: >-
+  Per-channel attention over k neighbours is an MLP of query minus key plus a learned position code,
+  and the same code is added to the values.
+tasks: [classification, segmentation, part-segmentation]
+published:
+  - source: hazer-1
+    task: classification
+    dataset: modelnet40
+    metric: oa
+    value: '93.7'
+    status: unchecked
+    row: 22
+    family: pointwise MLP
+  - source: hazer-1
+    task: classification
+    dataset: modelnet40
+    metric: macc
+    value: '90.6'
+    status: unchecked
+    row: 22
+    family: pointwise MLP
+  - source: hazer-2
+    task: segmentation
+    dataset: s3dis-6fold
+    metric: oa
+    value: '90.2'
+    status: unchecked
+    row: 13
+    family: pointwise MLP
+  - source: hazer-2
+    task: segmentation
+    dataset: s3dis-6fold
+    metric: macc
+    value: '81.9'
+    status: unchecked
+    row: 13
+    family: pointwise MLP
+  - source: hazer-2
+    task: segmentation
+    dataset: s3dis-6fold
+    metric: miou
+    value: '73.5'
+    status: unchecked
+    row: 13
+    family: pointwise MLP
+    note: the Area 5 figure is 70.4 (POSTECH-CVLab/point-transformer)
+  - source: camuffo-2
+    task: segmentation
+    dataset: s3dis-6fold
+    metric: miou
+    value: '73.5'
+    printed: 73.5 for Point Cloud Transformer (PCT)
+    status: corrected
+    row: 15
+    family: transformer
+    note: >-
+      by Hazer Table 2, which gives this value to Point Transformer, and MenghaoGuo/PCT claims no
+      S3DIS result in its README (neither paper was seen); printed as PTC; PCT's own figure is
+      recalled as 61.33 on Area 5

@@ -1,0 +1,21 @@
+name: 3D Point Capsule Network
+year: 2019
+family: other point networks
+paper: 3D point capsule networks
+reference: yongheng1991/3D-point-capsule-networks
+core: >-
+  Several max-pooled feature maps form primary capsules, dynamic routing turns them into latent
+  capsules, and each of those decodes a patch from random 2D samples under a Chamfer loss.
+tasks: [classification, part-segmentation, completion]
+published:
+  - source: hazer-1
+    task: classification
+    dataset: modelnet40
+    metric: oa
+    value: '89.3'
+    status: matches
+    row: 56
+    family: other
+    note: >-
+      the Guo et al. tables (QingyongHu/SoTA-Point-Cloud); recalled as a linear classifier on
+      unsupervised features

@@ -1,0 +1,41 @@
+"""Train, measure and compare point-cloud methods under one protocol.
+
+Names are imported on first use, so that `import pcbench` loads neither torch nor NumPy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pcbench import ops
+    from pcbench.data.formats import read_cloud
+    from pcbench.errors import UsageError
+    from pcbench.records.external import score
+    from pcbench.report.frame import compare
+    from pcbench.runner.api import load_model, run
+    from pcbench.types import Cloud
+
+__version__ = "0.1.0"
+__all__ = ["Cloud", "UsageError", "compare", "load_model", "ops", "read_cloud", "run", "score"]
+
+_HOMES = {
+    "Cloud": "types",
+    "UsageError": "errors",
+    "compare": "report.frame",
+    "load_model": "runner.api",
+    "read_cloud": "data.formats",
+    "run": "runner.api",
+    "score": "records.external",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "ops":
+        return import_module("pcbench.ops")
+    if name in _HOMES:
+        return getattr(import_module(f"pcbench.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'pcbench' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Tasks, benchmarks and method cards, read from YAML into typed specs."""

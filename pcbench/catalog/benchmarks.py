@@ -1,0 +1,97 @@
+"""Benchmarks: a task on a data set under a protocol, `tasks/<task>/<dataset>.yaml`."""
+
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pcbench.catalog.sources import beside, is_yaml, load_code, package_folder, read_spec
+from pcbench.catalog.tasks import find_task
+from pcbench.data.augment import Axis
+from pcbench.errors import require, unknown
+from pcbench.scoring.evaluator import Evaluator
+
+FULL_PRESET = "paper"
+
+
+@dataclass(frozen=True)
+class Download:
+    """A zip archive, and its `algorithm:hex` checksum."""
+
+    url: str
+    checksum: str
+
+
+@dataclass(frozen=True)
+class Generator:
+    """The function that writes a built-in data set. Any change to its output raises `version`."""
+
+    code: str
+    version: int
+
+
+@dataclass(frozen=True)
+class Fold:
+    """The splits that one part of a cross-validation trains on and is scored on."""
+
+    train: list[str]
+    test: list[str]
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """A data set's loader, official splits and presets for one task."""
+
+    id: str
+    task: str
+    name: str
+    loader: str
+    classes: list[str]
+    splits: dict[str, int | None]  # the official number of samples, where it is known
+    presets: dict[str, dict[str, Any]]  # each gives `protocol.*`
+    credit: str = ""
+    layout: str = ""  # what `--data-root` must hold
+    homepage: str = ""
+    options: dict[str, Any] = field(default_factory=dict)  # the loader's keyword arguments
+    scoring: dict[str, Any] = field(default_factory=dict)  # the evaluator's
+    split: str = "test"  # the one that is scored by default
+    folds: dict[str, Fold] = field(default_factory=dict)
+    up: Axis = "y"
+    download: Download | None = None
+    generator: Generator | None = None
+
+    @property
+    def default_preset(self) -> str:
+        return "quick" if self.generator else FULL_PRESET
+
+    def preset(self, name: str) -> dict[str, Any]:
+        if name not in self.presets:
+            raise unknown("preset", name, self.presets)
+        return self.presets[name]
+
+    def evaluator(self) -> Evaluator:
+        """A new, empty evaluator."""
+        return load_code(find_task(self.task).evaluator)(self.classes, **self.scoring)
+
+
+@cache
+def benchmarks_of(task: str) -> dict[str, Benchmark]:
+    """The task's bundled benchmarks by id."""
+    files = sorted((package_folder("pcbench._tasks") / task).glob("*.yaml"), key=lambda f: f.stem)
+    return {file.stem: read_spec(Benchmark, file, id=file.stem, task=task) for file in files}
+
+
+def find_benchmark(task: str, name: str | None) -> Benchmark:
+    """The benchmark with this id or at this path; by default, the task's built-in one."""
+    spec = find_task(task)
+    require(spec.code, f"{spec.id} cannot be run or scored yet; `compare` quotes its figures")
+    bundled, name = benchmarks_of(spec.id), name or spec.dataset
+    if is_yaml(name):
+        path = Path(name)
+        own = read_spec(Benchmark, path, id=path.stem, task=spec.id)
+        require(own.task == spec.id, f"{path}: is a benchmark of {own.task}, not of {spec.id}")
+        require(own.id not in bundled, f"{path}: the id '{own.id}' is taken; rename the file")
+        return replace(own, loader=beside(own.loader, path))
+    if name not in bundled:
+        raise unknown(f"{spec.id} data set", name, bundled)
+    return bundled[name]

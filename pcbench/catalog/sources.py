@@ -1,0 +1,72 @@
+"""Where definitions and code come from: bundled folders, plug-ins, YAML files and dotted names."""
+
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar
+
+import yaml
+
+from pcbench.errors import UsageError, blaming, require, unknown
+from pcbench.files import key_of, read_text
+from pcbench.schema import typed
+
+T = TypeVar("T")
+
+
+def package_folder(name: str) -> Path:
+    """A package's folder, found without running any of a plug-in's code."""
+    top, *rest = [name] if name.startswith("pcbench.") else name.split(".")
+    spec = find_spec(top)
+    if not spec or not spec.submodule_search_locations:
+        raise UsageError(f"the package '{top}' is not installed")
+    return Path(next(iter(spec.submodule_search_locations)), *rest)
+
+
+def read_spec(kind: type[T], path: Path, **implied: object) -> T:
+    """Read a YAML file as the dataclass `kind`, with the fields that its place implies."""
+    with blaming(path, yaml.YAMLError):
+        document = yaml.load(read_text(path), yaml.CSafeLoader)
+        require(isinstance(document, dict), "must hold a YAML mapping")
+        return typed(kind, implied | document)
+
+
+def is_yaml(name: str) -> bool:
+    """Whether a name is a definition's path, not an id."""
+    return name.lower().endswith((".yaml", ".yml"))
+
+
+def beside(code: str, definition: Path) -> str:
+    """Resolve a `file.py:Name` that a YAML file holds against that file's folder."""
+    where, _, name = code.rpartition(":")
+    return f"{(definition.parent / where).resolve()}:{name}" if where.endswith(".py") else code
+
+
+def load_code(name: str) -> Any:
+    """Import `package.module:Name` or `path/to/file.py:Name`."""
+    where, _, attribute = name.rpartition(":")
+    require(where and attribute, f"'{name}' is neither file.py:Class nor package.module:Class")
+    is_file = where.endswith(".py")
+    require(not is_file or Path(where).is_file(), f"{where}: no such file")
+    if not where.startswith("pcbench."):
+        folder = str(Path(where).resolve().parent if is_file else Path.cwd())
+        sys.path += [folder] * (folder not in sys.path)
+    try:
+        module = _run_file(Path(where).resolve()) if is_file else import_module(where)
+    except Exception as error:  # anything can go wrong in a user's module
+        raise UsageError(f"cannot import {where}: {type(error).__name__}: {error}") from error
+    if not hasattr(module, attribute):
+        classes = [key for key, value in vars(module).items() if isinstance(value, type)]
+        raise unknown(f"class in {where}", attribute, classes)
+    return getattr(module, attribute)
+
+
+def _run_file(path: Path) -> ModuleType:
+    """Run the source itself: cached bytecode can be stale after a quick edit."""
+    module = ModuleType(f"_pcbench_user_{key_of(str(path))}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    return module

@@ -1,0 +1,80 @@
+"""What a loader provides: splits of samples that are read on demand and know their content."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from pcbench.errors import require
+from pcbench.files import KEY_LENGTH, key_of
+from pcbench.types import Array, Sample
+
+
+@dataclass(frozen=True)
+class Split:
+    """Samples in a fixed order. `digests` maps each id to a hash of the sample's content."""
+
+    digests: Mapping[str, str]
+    read: Callable[[str], Sample]
+    fields: frozenset[str] = field(default_factory=frozenset)  # those that every input holds
+
+    def __len__(self) -> int:
+        return len(self.digests)
+
+    def __iter__(self) -> Iterator[Sample]:
+        return map(self.read, self.digests)
+
+    @property
+    def ids(self) -> list[str]:
+        return list(self.digests)
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash of the content, whatever its order or place on disk."""
+        return key_of(dict(self.digests))
+
+    @classmethod
+    def joined(cls, splits: Sequence[Self]) -> Self:
+        """The samples of several splits, one after another."""
+        owners = {name: split for split in splits for name in split.digests}
+        require(len(owners) == sum(map(len, splits)), "two splits hold the same sample")
+        digests = {name: split.digests[name] for name, split in owners.items()}
+        fields = frozenset.intersection(*(split.fields for split in splits))
+        return cls(digests, lambda name: owners[name].read(name), fields)
+
+    def only(self, ids: Iterable[str]) -> Self:
+        """The same split, cut down to `ids`."""
+        return replace(self, digests={name: self.digests[name] for name in ids})
+
+
+class Dataset(ABC):
+    """A folder in a data set's official layout. Keyword arguments come from the benchmark."""
+
+    def __init__(self, root: Path, classes: Sequence[str]) -> None:
+        self.root, self.classes = root, list(classes)
+
+    @abstractmethod
+    def holds(self, split: str) -> bool:
+        """Whether the folder has any of this split, judged by file names alone."""
+
+    @abstractmethod
+    def split(self, name: str) -> Split:
+        """Open a split that the folder holds. A damaged file is a UsageError that names it."""
+
+
+def digest(*arrays: Array | int) -> str:
+    """A short hash of array contents."""
+    total = hashlib.sha256()
+    for array in arrays:
+        total.update(np.ascontiguousarray(array).data)
+    return total.hexdigest()[:KEY_LENGTH]
+
+
+def stamp(paths: Iterable[Path]) -> str:
+    """A key that changes when any of the files does, for naming what was parsed from them."""
+    stats = [(str(path.resolve()), path.stat()) for path in paths]
+    return key_of([(name, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for name, s in stats])

@@ -1,0 +1,27 @@
+"""NumPy arrays, never unpickled."""
+
+from pathlib import Path
+
+import numpy as np
+
+from pcbench.data.formats.columns import cloud_from, numbered_columns
+from pcbench.errors import require
+from pcbench.types import Array, Cloud
+
+
+def read(path: Path) -> Cloud:
+    """Read an `(N, C)` array that starts with x, y and z, or a structured one that names them."""
+    array = read_array(path)
+    if array.dtype.names:
+        return cloud_from({name: array[name] for name in array.dtype.names})
+    require(
+        array.ndim == 2 and array.shape[1] >= 3 and array.dtype.kind in "iuf",
+        f"holds {array.dtype} of shape {array.shape}, not numbers of shape (N, 3 or more)",
+    )
+    require(array.shape[1] <= max(len(array), 32), f"has shape {array.shape}; is it transposed?")
+    return cloud_from(numbered_columns(array))
+
+
+def read_array(path: Path) -> Array:
+    """Map a `.npy` file, so that a false header allocates nothing."""
+    return np.asarray(np.lib.format.open_memmap(path, mode="r"))

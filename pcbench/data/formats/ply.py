@@ -1,0 +1,82 @@
+"""The vertices of a PLY file, with every scalar property in its declared type.
+
+trimesh is not used: it returns a cut ASCII file short, and parses faces that a cloud never needs.
+"""
+
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from pcbench.data.formats import check_count, check_declared
+from pcbench.data.formats.columns import cloud_from
+from pcbench.data.formats.rows import binary_rows, text_rows
+from pcbench.errors import UsageError, require, unknown
+from pcbench.types import Cloud
+
+ENCODINGS = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
+TYPES = {
+    name: code
+    for code, names in {
+        "i1": "char int8",
+        "u1": "uchar uint8",
+        "i2": "short int16",
+        "u2": "ushort uint16",
+        "i4": "int int32",
+        "u4": "uint uint32",
+        "i8": "int64",
+        "u8": "uint64",
+        "f4": "float float32",
+        "f8": "double float64",
+    }.items()
+    for name in names.split()
+}
+
+
+def read(path: Path) -> Cloud:
+    """Read the `vertex` element, which must be the first that has any rows."""
+    with path.open("rb") as file:
+        header = _header(file)
+        encoding = next((words[1] for words in header if words[0] == "format" and words[1:]), "")
+        if encoding not in ENCODINGS:
+            raise unknown("PLY format", encoding, ENCODINGS)
+        count, others, dtype = _vertex_layout(header, ENCODINGS[encoding])
+        check_declared(count)
+        if encoding == "ascii":
+            rows, found = text_rows(file.read(), dtype, count, len(header) + 1)
+            check_count(found, count + others, "rows" if others else "points")
+        else:
+            rows = binary_rows(file, dtype, count)
+    return cloud_from({name: rows[name] for name in dtype.names or ()})
+
+
+def _header(file: BinaryIO) -> list[list[str]]:
+    require(file.readline(16).strip().lower().endswith(b"ply"), "is not a PLY file")
+    header = []
+    while line := file.readline(4096):
+        header.append(line.decode("latin-1").split() or ["comment"])
+        if header[-1] == ["end_header"]:
+            return header
+    raise UsageError("its PLY header has no end_header")
+
+
+def _vertex_layout(header: list[list[str]], order: str) -> tuple[int, int, np.dtype[np.void]]:
+    """The number of vertices, the number of other rows, and a vertex's type."""
+    counts: dict[str, int] = {}
+    element, columns = "", []
+    for words in header:
+        match words:
+            case ["element", element, count]:
+                require(
+                    element != "vertex" or not any(counts.values()),
+                    "holds other elements before its vertices, which is not supported",
+                )
+                counts[element] = int(count)
+            case ["property", "list", *_] if element == "vertex":
+                raise UsageError(f"its vertices hold a list, '{words[-1]}', which is not supported")
+            case ["property", kind, name] if element == "vertex":
+                if kind not in TYPES:
+                    raise unknown("PLY type", kind, TYPES)
+                columns.append((name, order + TYPES[kind]))
+    require(columns, "has no vertex element")
+    return counts.pop("vertex"), sum(counts.values()), np.dtype(columns)

@@ -1,0 +1,35 @@
+"""The body of a file whose header declares typed columns and a row count, as PLY and PCD do."""
+
+import os
+from typing import BinaryIO
+
+import numpy as np
+
+from pcbench.data.formats import check_count
+from pcbench.data.formats.text import content_lines, parse_rows
+from pcbench.errors import require
+from pcbench.types import Array
+
+
+def binary_rows(file: BinaryIO, dtype: np.dtype[np.void], count: int) -> Array:
+    """Read `count` structured rows from the file's current position."""
+    room = os.fstat(file.fileno()).st_size - file.tell()
+    check_count(min(count, room // dtype.itemsize), count)
+    return np.frombuffer(file.read(count * dtype.itemsize), dtype)
+
+
+def text_rows(body: bytes, dtype: np.dtype[np.void], count: int, above: int) -> tuple[Array, int]:
+    """Parse up to `count` rows, `above` lines into the file; also return how many there are."""
+    lines, numbers = content_lines(body.decode().splitlines())
+    rows = np.empty(min(count, len(lines)), dtype)
+    if len(rows):
+        table = parse_rows(lines[:count], [above + n for n in numbers[:count]])
+        widths = [rows[name][0].size for name in dtype.names or ()]
+        check_count(table.shape[1], sum(widths), "values a point")
+        for name, stop, width in zip(dtype.names or (), np.cumsum(widths), widths, strict=True):
+            values = table[:, stop - width : stop].reshape(rows[name].shape)
+            with np.errstate(invalid="ignore"):
+                rows[name] = values
+            exact = rows[name].dtype.kind == "f" or np.array_equal(rows[name], values)
+            require(exact, f"'{name}' holds a value that is no {rows[name].dtype}")
+    return rows, len(lines)

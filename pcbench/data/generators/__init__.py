@@ -1,0 +1,1 @@
+"""Seeded generators that write real data sets' layouts."""

@@ -1,0 +1,95 @@
+"""Labelled shapes: parsed once, brought to the unit sphere, cached and memory-mapped."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from pcbench.data.dataset import Split, digest, stamp
+from pcbench.data.formats import refuse_web_page
+from pcbench.data.transforms import unit_sphere
+from pcbench.errors import UsageError, blaming, require
+from pcbench.files import build_once, cache_dir, key_of
+from pcbench.types import Array, Cloud, Sample
+
+# Raise it whenever the same files would be parsed to other values.
+CACHE_VERSION = 1
+
+
+class Shape(NamedTuple):
+    """One y-up shape as its file holds it."""
+
+    id: str
+    cloud: Cloud
+    label: int
+    source: Path
+
+
+def cached_shapes(shapes: Iterable[Shape], sources: Sequence[Path], context: object) -> Split:
+    """Return the split of `shapes`, which are only iterated if `sources` or `context` are new."""
+    with blaming("the data set"):
+        folder = cache_dir() / "parsed" / key_of(CACHE_VERSION, stamp(sources), context)
+    build_once(folder, lambda scratch: _store(shapes, scratch))
+    index = json.loads((folder / "index.json").read_text())
+    entries, fields = index["shapes"], index["fields"]
+    arrays = {
+        name: np.asarray(np.memmap(folder / name, np.float32, "r")).reshape(-1, 3)
+        for name in ["xyz", *fields]
+    }
+
+    def read(name: str) -> Sample:
+        start, stop, label, _ = entries[name]
+        held = {field: arrays[field][start:stop] for field in fields}
+        return Sample(name, Cloud(arrays["xyz"][start:stop], held), label)
+
+    return Split({name: entry[3] for name, entry in entries.items()}, read, frozenset(fields))
+
+
+def _store(shapes: Iterable[Shape], folder: Path) -> None:
+    entries: dict[str, tuple[int, int, int, str]] = {}
+    start, all_oriented = 0, True
+    with (folder / "xyz").open("wb") as points, (folder / "normals").open("wb") as normals:
+        for name, cloud, label, source in shapes:
+            with blaming(source):
+                require(name not in entries, f"'{name}' is listed twice")
+                require(len(cloud), f"'{name}' has no points")
+                finite = all(np.isfinite(v).all() for v in (cloud.xyz, *cloud.fields.values()))
+                require(finite, f"'{name}' holds NaN or infinite values")
+            arrays = [unit_sphere(cloud.xyz)]
+            points.write(arrays[0].data)
+            all_oriented &= "normals" in cloud.fields
+            if all_oriented:
+                arrays.append(np.ascontiguousarray(cloud.fields["normals"], np.float32))
+                normals.write(arrays[1].data)
+            entries[name] = start, start + len(cloud), label, digest(*arrays, label)
+            start += len(cloud)
+    require(entries, "the split's files hold no shapes")
+    index = {"shapes": entries, "fields": ["normals"] * all_oriented}
+    (folder / "index.json").write_text(json.dumps(index))
+
+
+def hdf5_shapes(path: Path, labels: Sequence[int], ids: Sequence[str] = ()) -> Iterator[Shape]:
+    """Read `data (S, N, 3)`, `label (S)` and any `normal`. File label i becomes `labels[i]`."""
+    import h5py
+
+    with blaming(path):
+        refuse_web_page(path)
+        with h5py.File(path) as file:
+            if not {"data", "label"} <= file.keys():
+                raise UsageError(f"needs the arrays data and label, but has {', '.join(file)}")
+            xyz, stored = file["data"][:], file["label"][:].ravel()
+            normals: Array | None = file["normal"][:] if "normal" in file else None
+        require(
+            xyz.ndim == 3 and xyz.shape[2] == 3 and len(xyz) == len(stored),
+            f"data has shape {xyz.shape}, not ({len(stored)}, N, 3)",
+        )
+        require(normals is None or normals.shape == xyz.shape, "normal and data differ in shape")
+        known = np.isin(stored, range(len(labels)))
+        require(known.all(), f"holds the label {stored[~known][:1]}, outside 0..{len(labels) - 1}")
+        require(len(ids) in (0, len(xyz)), f"holds {len(xyz)} shapes, but {len(ids)} are named")
+    for row, label in enumerate(stored.astype(int)):
+        fields = {} if normals is None else {"normals": normals[row]}
+        name = ids[row] if ids else f"{path.stem}_{row:05}"
+        yield Shape(name, Cloud(xyz[row], fields), labels[label], path)

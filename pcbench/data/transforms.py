@@ -1,0 +1,50 @@
+"""Normalising, sampling and describing single clouds."""
+
+import hashlib
+from typing import Literal
+
+import numpy as np
+
+from pcbench.types import Array, Cloud, Rng
+
+Sampler = Literal["first", "fps", "random"]
+
+NORMAL_NEIGHBOURS = 16
+
+
+def rng_for(*names: object) -> Rng:
+    """A generator that depends on its names alone, so on no order, batch or worker count."""
+    return np.random.default_rng(int.from_bytes(hashlib.sha256(repr(names).encode()).digest()))
+
+
+def unit_sphere(xyz: Array) -> Array:
+    """Centre on the mean and scale the farthest point to 1, in float64; return float32."""
+    columns = np.array(xyz.T, np.float64, order="C")
+    columns -= columns[:, :1].copy()  # exactly zero if all points coincide
+    columns -= columns.mean(axis=1, keepdims=True)
+    radius = np.sqrt(np.square(columns).sum(axis=0).max())
+    return np.ascontiguousarray(columns.T / (radius or 1), np.float32)
+
+
+def sample_rows(xyz: Array, count: int, sampler: Sampler, rng: Rng) -> Array:
+    """Choose `count <= N` distinct rows: the first, the farthest from row 0 on, or any."""
+    if sampler == "first":
+        return np.arange(count)
+    if sampler == "random":
+        return rng.choice(len(xyz), count, replace=False)
+    from pcbench.kernels.farthest import farthest_points
+
+    return farthest_points(xyz[None], count)[0]
+
+
+def normals_of(cloud: Cloud) -> Array:
+    """The cloud's own normals, or each neighbourhood's flattest direction, facing outwards."""
+    if "normals" in cloud.fields:
+        return cloud.fields["normals"]
+    from pcbench.kernels.neighbours import knn
+
+    xyz = unit_sphere(cloud.xyz)
+    near = xyz[knn(xyz[None], xyz[None], min(NORMAL_NEIGHBOURS, len(xyz)))[1][0]]
+    near -= near.mean(axis=1, keepdims=True)
+    normals = np.linalg.eigh(near.mT @ near).eigenvectors[:, :, 0]
+    return np.where((normals * xyz).sum(axis=1, keepdims=True) < 0, -normals, normals)

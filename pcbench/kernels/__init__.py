@@ -1,0 +1,1 @@
+"""Exact geometry on NumPy arrays, compiled by numba."""

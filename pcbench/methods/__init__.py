@@ -1,0 +1,1 @@
+"""One file a method, in folders by family. Cards name the classes."""

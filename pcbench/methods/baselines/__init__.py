@@ -1,0 +1,1 @@
+"""Trivial methods: the floor of every table."""

@@ -1,0 +1,1 @@
+"""Networks built from shared per-point MLPs."""

@@ -1,0 +1,108 @@
+"""PointNet++ (Qi et al. 2017): stacked set abstractions, single-scale or multi-scale.
+
+The layers follow yanx27/Pointnet_Pointnet2_pytorch.
+"""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from pcbench import ops
+from pcbench.nn import Ball, SetAbstraction, classifier, mlp
+from pcbench.nn.published import Published, State, numbered, shape_of
+from pcbench.tasks.classification import Classifier
+
+# Each level: its centres at the published input size, and its balls.
+Levels = Sequence[tuple[int, Sequence[Ball]]]
+
+SINGLE_SCALE: Levels = (
+    (512, [Ball(0.2, 32, (64, 64, 128))]),
+    (128, [Ball(0.4, 64, (128, 128, 256))]),
+)
+MULTI_SCALE: Levels = (
+    (
+        512,
+        [Ball(0.1, 16, (32, 32, 64)), Ball(0.2, 32, (64, 64, 128)), Ball(0.4, 128, (64, 96, 128))],
+    ),
+    (
+        128,
+        [
+            Ball(0.2, 32, (64, 64, 128)),
+            Ball(0.4, 64, (128, 128, 256)),
+            Ball(0.8, 128, (128, 128, 256)),
+        ],
+    ),
+)
+
+
+class Hierarchy(nn.ModuleList):
+    """The set abstractions of `levels`, for an input `share` times the published size."""
+
+    def __init__(self, levels: Levels, channels: int, share: float) -> None:
+        super().__init__()
+        # On a sparser surface the published balls would hold nothing but their centres. So
+        # they widen and their capacity shrinks, each by the square root of the thinning.
+        thinning = min(share, 1) ** 0.5
+        for centres, balls in levels:
+            scaled = [
+                Ball(ball.radius / thinning**0.5, max(2, round(ball.k * thinning)), ball.widths)
+                for ball in balls
+            ]
+            level = SetAbstraction(max(1, round(centres * share)), channels, scaled)
+            self.append(level)
+            channels = level.width
+        self.width = channels
+
+    def load(self, weights: Published) -> None:
+        for number, level in enumerate(self, 1):
+            assert isinstance(level, SetAbstraction)
+            if len(level.scales) == 1:
+                weights.dense(level, _mlp_names(f"sa{number}"))
+                continue
+            for i, scale in enumerate(level.scales):
+                patterns = f"sa{number}.conv_blocks.{i}.{{}}", f"sa{number}.bn_blocks.{i}.{{}}"
+                weights.dense(scale, numbered(*patterns, range(3)))
+                # The published multi-scale layers read xyz after the features; ours, before.
+                weight = scale.get_parameter("first.linear.weight").detach()
+                weight.copy_(weight.roll(3, dims=1))
+
+
+def _mlp_names(prefix: str, layers: int = 3) -> list[tuple[str, str]]:
+    return numbered(f"{prefix}.mlp_convs.{{}}", f"{prefix}.mlp_bns.{{}}", range(layers))
+
+
+class PointNet2(Classifier):
+    """The classifier: two set abstractions, then one over the whole cloud."""
+
+    def __init__(
+        self,
+        num_classes: int = 40,
+        in_channels: int = 3,
+        num_points: int = 1024,
+        multi_scale: bool = False,
+        dropout: Sequence[float] = (0.4, 0.4),
+    ) -> None:
+        super().__init__()
+        levels = MULTI_SCALE if multi_scale else SINGLE_SCALE
+        self.levels = Hierarchy(levels, in_channels - 3, num_points / 1024)
+        self.whole = mlp([3 + self.levels.width, 256, 512, 1024])
+        self.head = classifier([1024, 512, 256, num_classes], dropout)
+
+    def forward(self, points: Tensor) -> Tensor:
+        xyz, features = points[..., :3], points[..., 3:]
+        for level in self.levels:
+            xyz, features = level(xyz, features)
+        return self.head(ops.max_pool(self.whole(torch.cat([xyz, features], -1))))
+
+    @classmethod
+    def published_args(cls, state: State) -> dict[str, int]:
+        first = "sa1.conv_blocks.0.0.weight"
+        channels = shape_of(state, first if first in state else "sa1.mlp_convs.0.weight")[1]
+        return {"num_classes": shape_of(state, "fc3.weight")[0], "in_channels": channels}
+
+    def load_published(self, state: State) -> None:
+        with Published(state) as weights:
+            self.levels.load(weights)
+            weights.dense(self.whole, _mlp_names("sa3"))
+            weights.dense(self.head, numbered("fc{}", "bn{}", (1, 2, 3)))

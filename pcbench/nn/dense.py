@@ -1,0 +1,83 @@
+"""The shared MLP: the same linear map, batch norm and activation applied to every point."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from pcbench.nn.linear import linear, uses_onednn
+
+
+class Dense(nn.Module):
+    """Linear map, batch norm over all leading axes, leaky ReLU: `(..., C)` to `(..., D)`.
+
+    `slope` is the activation's negative slope: 0 is ReLU, and 1 is no activation.
+    """
+
+    def __init__(
+        self, channels: int, width: int, *, bias: bool = True, norm: bool = True, slope: float = 0
+    ) -> None:
+        super().__init__()
+        self.linear = nn.Linear(channels, width, bias=bias)
+        self.norm = nn.BatchNorm1d(width) if norm else None
+        self.slope = slope
+
+    def forward(self, x: Tensor, residual: Tensor | None = None) -> Tensor:
+        """Apply the layer; `residual` is added just before the activation."""
+        weight, bias = self.linear.weight, self.linear.bias
+        # Folding the norm into the weights pays once they are smaller than the output. It is
+        # done anew on each call, since a cache would miss edits made through `.data`.
+        fold = self.norm and self.frozen and x.numel() > x.shape[-1] ** 2 and uses_onednn(x)
+        if not fold:
+            return self.activate(linear(x, weight, bias), residual)
+        scale, shift = self.affine()
+        weight = weight * scale[:, None]
+        bias = shift if bias is None else shift.addcmul_(bias, scale)
+        if residual is None and self.slope == 0:
+            return linear(x, weight, bias, relu=True)
+        return self._rectify(linear(x, weight, bias), residual)
+
+    @property
+    def frozen(self) -> bool:
+        """Whether the norm is a fixed affine map and no gradient is wanted."""
+        return not (torch.is_grad_enabled() or (self.norm and self.norm.training))
+
+    def affine(self) -> tuple[Tensor, Tensor]:
+        """The scale and shift that the frozen norm applies."""
+        norm = self.norm
+        assert norm and norm.running_mean is not None and norm.running_var is not None
+        scale = norm.weight * (norm.running_var + norm.eps).rsqrt_()
+        return scale, norm.bias.addcmul(norm.running_mean, scale, value=-1)
+
+    def activate(self, y: Tensor, residual: Tensor | None = None) -> Tensor:
+        """All that follows the linear map, for callers who compute it more cheaply. Reuses `y`."""
+        rows = y.reshape(-1, y.shape[-1])
+        if self.norm:
+            rows = self.norm(rows)
+        # Changing a view in place would make autograd copy it, so the view comes last.
+        flat = None if residual is None else residual.reshape(rows.shape)
+        return self._rectify(rows, flat).view(y.shape)
+
+    def _rectify(self, y: Tensor, residual: Tensor | None) -> Tensor:
+        if residual is not None:
+            y = y.add_(residual)
+        if self.slope == 1:
+            return y
+        return F.leaky_relu_(y, self.slope) if self.slope else y.relu_()
+
+
+def mlp(widths: Sequence[int], *, bias: bool = True, slope: float = 0) -> nn.Sequential:
+    """Dense layers from `widths[0]` channels through each later width."""
+    return nn.Sequential(*(Dense(a, b, bias=bias, slope=slope) for a, b in pairwise(widths)))
+
+
+def classifier(
+    widths: Sequence[int], dropout: Sequence[float], *, first_bias: bool = True, slope: float = 0
+) -> nn.Sequential:
+    """Dense layers, each followed by its dropout, then a plain linear map to `widths[-1]`."""
+    layers: list[nn.Module] = []
+    for (a, b), rate in zip(pairwise(widths[:-1]), dropout, strict=True):
+        layers += Dense(a, b, bias=first_bias or bool(layers), slope=slope), nn.Dropout(rate)
+    return nn.Sequential(*layers, Dense(widths[-2], widths[-1], norm=False, slope=1))

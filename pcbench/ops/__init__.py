@@ -1,0 +1,12 @@
+"""Exact geometry on batched, channel-last tensors: numba on the CPU, on the device elsewhere.
+
+Distances come from coordinate differences, never from a matrix product, so they stay right far
+from the origin. The lowest index wins a tie. A cloud with fewer than `k` points gives all that
+it has: the result's last axis is `min(k, N)`.
+"""
+
+from pcbench.ops.grouping import group, max_pool
+from pcbench.ops.neighbours import ball_query, knn
+from pcbench.ops.sampling import farthest_points
+
+__all__ = ["ball_query", "farthest_points", "group", "knn", "max_pool"]

@@ -1,0 +1,1 @@
+"""Plans, trains, evaluates and probes a run, whatever its task and method."""

@@ -1,0 +1,101 @@
+"""`pcbench.run` and `pcbench.load_model`."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import redirect_stdout
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from torch import nn
+
+from pcbench.catalog.cards import find_card
+from pcbench.catalog.tasks import find_task
+from pcbench.errors import require
+from pcbench.records import store
+from pcbench.records.record import Record
+from pcbench.runner import checkpoints
+from pcbench.runner.device import choose
+from pcbench.runner.execute import execute
+from pcbench.runner.models import Blueprint
+from pcbench.runner.plan import Request, plan
+from pcbench.runner.repeat import plan_again
+from pcbench.runner.settings import HARNESS_ARGUMENTS, parse_overrides
+from pcbench.schema import listed
+
+PathName = str | PathLike[str]
+
+
+def run(
+    task: str | None = None,
+    method: str | Sequence[str] | None = None,
+    *,
+    dataset: str | None = None,
+    data_root: PathName | None = None,
+    subset: bool = False,
+    preset: str | None = None,
+    seed: int | None = None,
+    seeds: int | None = None,
+    checkpoint: PathName | None = None,
+    split: str | None = None,
+    export: PathName | None = None,
+    device: str | None = None,
+    precision: str | None = None,
+    threads: int | None = None,
+    overrides: Sequence[str] | Mapping[str, Any] = (),
+    results: PathName = "results",
+    from_record: PathName | None = None,
+) -> list[Record]:
+    """Train, evaluate, probe and record each method and seed, as `pcbench run` does.
+
+    Bad usage raises `UsageError` before anything is trained. A run that fails is returned as a
+    record whose `status` is "failed". `overrides` are `"train.lr=0.01"` strings, or a mapping of
+    the same keys to values.
+    """
+    require(seed is None or seeds is None, "give a seed or a count of seeds, not both")
+    paths = {"data_root": data_root, "checkpoint": checkpoint, "export": export}
+    given = {name: Path(path).expanduser() for name, path in paths.items() if path is not None}
+    chosen = range(seeds) if seeds is not None else None if seed is None else [seed]
+    with redirect_stdout(sys.stderr):  # planning imports users' code, which may print
+        if from_record is not None:
+            fixed = task, method, dataset, preset, split, precision, overrides or None
+            require(
+                all(option is None for option in fixed),
+                "--from takes the task, method, protocol and settings from the record",
+            )
+            jobs = plan_again(Path(from_record), chosen, device, threads, given)
+        else:
+            require(task, "name a task, as in `pcbench run classification --method pointmlp`")
+            require(method, "name a method with --method; `pcbench list methods` shows them")
+            request = Request(
+                task=task or "",
+                methods=listed(method),
+                compute=choose(device or "auto", precision or "fp32", threads),
+                seeds=[0] if chosen is None else chosen,
+                dataset=dataset,
+                subset=subset,
+                preset=preset,
+                split=split,
+                overrides=parse_overrides(overrides),
+                **given,
+            )
+            jobs = plan(request)
+    folder = Path(results).expanduser()
+    for target in (folder, *([given["export"].absolute().parent] if export else [])):
+        store.check_writable(target)
+    return [execute(job, folder) for job in jobs]
+
+
+def load_model(id: str, task: str, checkpoint: PathName | None = None, **args: Any) -> nn.Module:
+    """Build a method's module on the CPU, in eval mode.
+
+    A published checkpoint supplies the class and channel counts; one of ours, all its arguments.
+    `args` go to the constructor and win over both.
+    """
+    task = find_task(task).id
+    blueprint = Blueprint(find_card(id, task), task)
+    loaded = None if checkpoint is None else checkpoints.load(Path(checkpoint).expanduser())
+    harness = blueprint.implied(loaded) if loaded else {}
+    own = loaded.description.model if loaded and loaded.description else blueprint.run.args
+    harness |= {name: args.pop(name) for name in HARNESS_ARGUMENTS if name in args}
+    return blueprint.build(blueprint.bind(harness, blueprint.checked(own | args)), loaded).eval()

@@ -1,0 +1,131 @@
+"""Checkpoints: ours are safetensors with a description; published ones are read without pickle."""
+
+import json
+import pickle
+import warnings
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import safetensors
+import safetensors.torch
+import torch
+from torch import Tensor, nn
+
+from pcbench.data.formats import refuse_web_page
+from pcbench.errors import UsageError, blaming, require
+from pcbench.files import staged
+from pcbench.nn.published import State
+from pcbench.schema import typed
+
+FORMAT = 1
+METADATA_KEY = "pcbench"
+# Where training scripts nest the weights.
+STATE_KEYS = ("model_state_dict", "state_dict", "model_state", "model", "net")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Description:
+    """All that is needed to rebuild a trained model and to feed it as it was fed."""
+
+    format: int = FORMAT
+    task: str
+    dataset: str
+    method: str
+    preset: str
+    classes: list[str]
+    arguments: dict[str, Any]  # from the harness
+    model: dict[str, Any]
+    inputs: list[str]
+    protocol: dict[str, Any]
+    held_out: str | None  # the fingerprint of the part of the training split that it never saw
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """Weights, with their description if they are ours."""
+
+    path: Path
+    state: State
+    description: Description | None
+
+
+def save(module: nn.Module, description: Description, path: Path) -> None:
+    """Write one of our checkpoints."""
+    copy = {"device": "cpu", "copy": True, "memory_format": torch.contiguous_format}
+    state = {name: tensor.to(**copy) for name, tensor in module.state_dict().items()}
+    with staged(path) as scratch:
+        safetensors.torch.save_file(state, scratch, {METADATA_KEY: json.dumps(asdict(description))})
+
+
+def load(path: Path) -> Checkpoint:
+    """Read a checkpoint of either kind. No code in the file is ever run."""
+    with blaming(path, safetensors.SafetensorError):
+        refuse_web_page(path)
+        with path.open("rb") as file:
+            start = file.read(64)
+        require(start, "is empty")
+        require(
+            not start.startswith(b"version https://git-lfs"),
+            "is a Git LFS pointer, not the checkpoint; run `git lfs pull`",
+        )
+        state, description = _safetensors(path) if start[8:9] == b"{" else (_pickled(path), None)
+        broken = [name for name, tensor in state.items() if tensor.isnan().any()]
+        require(not broken, f"holds NaN in {broken[:1]}")
+    return Checkpoint(path, state, description)
+
+
+def _safetensors(path: Path) -> tuple[State, Description | None]:
+    with safetensors.safe_open(path, "pt") as file:
+        state = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        text = (file.metadata() or {}).get(METADATA_KEY)
+    if text is None:
+        return state, None
+    document = json.loads(text)
+    require(document.get("format") == FORMAT, "was written by a newer pcbench than this one")
+    return state, typed(Description, document)
+
+
+def _inert(name: str) -> type:
+    """A class that swallows whatever it is built from."""
+
+    def ignore(self: object, *_: object) -> None:
+        pass
+
+    return type(name, (), {"__init__": ignore, "__setstate__": ignore})
+
+
+# Scripts save their best score as a NumPy scalar, or their options, beside the weights. We need
+# neither, so stand-ins take their place and none of the named code runs.
+_STAND_INS = [
+    (_inert("Ignored"), name)
+    for name in (
+        "numpy.core.multiarray.scalar",
+        "numpy._core.multiarray.scalar",
+        "numpy.dtype",
+        "argparse.Namespace",
+    )
+]
+
+
+def _pickled(path: Path) -> State:
+    try:
+        with torch.serialization.safe_globals(list(_STAND_INS)), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            content = torch.load(path, map_location="cpu", weights_only=True)
+    except pickle.UnpicklingError as error:
+        raise UsageError(
+            "is not a checkpoint of tensors and plain values, and pcbench runs no code from a "
+            "file; save model.state_dict() instead"
+        ) from error
+    except Exception as error:  # torch has no one error for a damaged file
+        raise UsageError("is damaged, cut short or not a PyTorch checkpoint") from error
+    if isinstance(content, dict):
+        content = next(
+            (content[k] for k in STATE_KEYS if isinstance(content.get(k), dict)), content
+        )
+    tensors = isinstance(content, dict) and all(isinstance(v, Tensor) for v in content.values())
+    require(tensors and content, f"holds no state dict, bare or under {', '.join(STATE_KEYS)}")
+    if all(str(name).startswith("module.") for name in content):  # saved from DataParallel
+        return {name.removeprefix("module."): tensor for name, tensor in content.items()}
+    return content

@@ -1,0 +1,102 @@
+"""The first stage of a job: fit each part, predict every sample once, and score them together."""
+
+import math
+import random
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from pcbench.catalog.data import Part
+from pcbench.data.transforms import rng_for
+from pcbench.files import staged
+from pcbench.runner import checkpoints
+from pcbench.runner.job import Job
+from pcbench.runner.train import train
+from pcbench.scoring.evaluator import Evaluator
+from pcbench.tasks.method import Method
+from pcbench.tasks.task import Task
+from pcbench.terminal import progress, say
+
+
+def fit_and_score(job: Job, doing: Callable[[str], None]) -> dict[str, Any]:
+    """Return the record's fields that come from training and evaluation."""
+    task, evaluator, recipe = job.task(), job.benchmark.evaluator(), job.config.train
+    seconds: Counter[str] = Counter()
+    with ExitStack() as stack:
+        export = stack.enter_context(staged(job.export)) if job.export else None
+        for part, weights in zip(job.parts(training=bool(recipe)), job.weights, strict=True):
+            start = time.monotonic()
+            if recipe:
+                doing(f"training with train.batch_size={recipe.batch_size}")
+                _fit(job, task, part, weights)
+                seconds["train"] += round(time.monotonic() - start)
+            # Scoring the saved file makes sure that it is what gives these numbers.
+            doing(f"evaluating with eval.batch_size={job.config.eval.batch_size}")
+            start, module = time.monotonic(), job.module(weights)
+            _predict(job, task, task.adopt(module).eval(), part, evaluator, export)
+            seconds["evaluate"] += round(time.monotonic() - start)
+    scores = evaluator.scores()
+    if not all(map(math.isfinite, scores.metrics.values())):
+        raise ValueError("a metric is not finite")
+    return vars(scores) | {
+        "params": sum(parameter.numel() for parameter in module.parameters()),
+        "seconds": dict(seconds),
+        "hardware": job.compute.facts(),
+    }
+
+
+def _fit(job: Job, task: Task[Any, Any], part: Part, weights: Path) -> None:
+    record = job.record
+    assert part.train and record.seed is not None and record.preset
+    for seed in (random.seed, np.random.seed, torch.manual_seed):
+        seed(record.seed)
+    if job.compute.device.type == "cpu":  # else indexing accumulates gradients in any order
+        torch.use_deterministic_algorithms(True, warn_only=True)
+        torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
+    module = job.module(None)
+    train(task, task.adopt(module), part.train, job.compute, rng_for(record.seed, part.name))
+    held_out = job.data().is_held_out(record.protocol.split)
+    description = checkpoints.Description(
+        task=record.task,
+        dataset=record.dataset,
+        method=record.method,
+        preset=record.preset,
+        classes=job.benchmark.classes,
+        arguments=task.arguments(),
+        model=job.config.model,
+        inputs=job.config.inputs,
+        protocol=asdict(job.config.protocol),
+        held_out=part.scored.fingerprint if held_out else None,
+    )
+    checkpoints.save(module, description, weights)
+    say(f"  checkpoint: {weights}")
+
+
+def _predict(
+    job: Job,
+    task: Task[Any, Any],
+    method: Method,
+    part: Part,
+    evaluator: Evaluator,
+    export: Path | None,
+) -> None:
+    ids, size = part.scored.ids, job.config.eval.batch_size
+    if export:
+        export.mkdir(exist_ok=True)
+    torch.manual_seed(0)
+    with torch.inference_mode(), job.compute.autocast(), progress("scoring", len(ids)) as advance:
+        for start in range(0, len(ids), size):
+            samples = list(part.scored.only(ids[start : start + size]))
+            predictions = task.predict_samples(method, samples)
+            for sample, prediction in zip(samples, predictions, strict=True):
+                evaluator.add(sample, prediction)
+                if export:
+                    evaluator.export(export, sample, prediction)
+            advance(len(samples))

@@ -1,0 +1,62 @@
+"""Carrying a job out: train, evaluate, probe, record."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from pcbench.catalog.tasks import find_task
+from pcbench.records import store
+from pcbench.records.record import Record
+from pcbench.runner.evaluate import fit_and_score
+from pcbench.runner.job import Job
+from pcbench.runner.latency import STEADY_ALLOCATOR, measure_latency
+from pcbench.runner.memory import measure_memory
+from pcbench.runner.process import StageFailed, run_stage
+from pcbench.terminal import say
+
+MAX_ERROR_LENGTH = 1000
+
+
+def execute(job: Job, results: Path) -> Record:
+    """Run each stage in a process of its own, and store the record, of a failure too."""
+    record = job.record
+    say(f"{record.method} on {record.dataset} ({record.preset}, seed {record.seed})")
+    if not job.weights:
+        job = replace(job, weights=_weight_files(job, results))
+    try:
+        record = replace(record, **run_stage(fit_and_score, job, STEADY_ALLOCATOR))
+        if job.config.probe.repeats:
+            say("  measuring latency and memory")
+            record = replace(record, **run_stage(measure_latency, job, STEADY_ALLOCATOR))
+            record = replace(record, **run_stage(measure_memory, job, {}))
+        record = replace(record, status="ok")
+    except StageFailed as failure:
+        record = replace(record, error=_without_paths(str(failure)))
+    if job.config.train:
+        kept = [path.relative_to(results.absolute()) for path in job.weights if path.exists()]
+        record = replace(record, run=replace(record.run, weights=[p.as_posix() for p in kept]))
+    path = store.save(record, results)
+    say(f"  {_outcome(record)}\n  record: {path}")
+    return record
+
+
+def _weight_files(job: Job, results: Path) -> list[Path]:
+    base = store.artifacts_folder(results.absolute()) / store.place_of(job.record)
+    names = [f"-{part.name}" if part.name else "" for part in job.parts(training=False)]
+    return [base.with_name(f"{base.stem}{name}.safetensors") for name in names]
+
+
+def _without_paths(message: str) -> str:
+    """People commit records, so an absolute path shrinks to its last part."""
+    message = message.replace(str(Path.home()), "/home") if Path.home().name else message
+    return re.sub(r"(?<![\w.])(?:[A-Za-z]:)?(?:[\\/][^\s\\/'\"]+)+[\\/]", "", message)[
+        :MAX_ERROR_LENGTH
+    ]
+
+
+def _outcome(record: Record) -> str:
+    if record.error:
+        return f"failed: {record.error}"
+    headline = find_task(record.task).headline
+    speed = f", {record.latency_ms.p50:.3g} ms a sample" if record.latency_ms else ""
+    return f"{headline} {record.metrics[headline]:.4g}{speed}"

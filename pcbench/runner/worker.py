@@ -1,0 +1,51 @@
+"""The entry point of a stage's process: `python -m pcbench.runner.worker FOLDER`."""
+
+import os
+import pickle
+import sys
+import threading
+import traceback
+from pathlib import Path
+
+import torch
+
+from pcbench.runner.process import DOING, FAILURE, OUT_OF_MEMORY, RESULT, WORK
+
+
+def main(folder: Path) -> None:
+    """Run the stage that the parent left in `folder`, and leave the outcome there."""
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    stage, job = pickle.loads((folder / WORK).read_bytes())
+    try:
+        job.compute.configure()
+        result = stage(job, (folder / DOING).write_text)
+    except Exception as error:  # whatever a method raises becomes its record
+        (folder / FAILURE).write_text(_cause(error), encoding="utf-8")
+    else:
+        (folder / RESULT).write_bytes(pickle.dumps(result))
+
+
+def _cause(error: Exception) -> str:
+    out_of_memory = isinstance(error, MemoryError | torch.OutOfMemoryError)
+    if out_of_memory or any(s in str(error) for s in ("can't allocate memory", "out of memory")):
+        return OUT_OF_MEMORY
+    if os.environ.get("PCBENCH_DEBUG"):
+        traceback.print_exception(error)
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if "/torch/" not in f.filename]
+    place = f"{Path(frames[-1].filename).name}:{frames[-1].lineno}"
+    return f"{type(error).__name__}: {error} ({place})"
+
+
+def _exit_with_parent() -> None:
+    """The parent holds our standard input open for as long as it lives."""
+    os.read(0, 1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    try:
+        main(Path(sys.argv[1]))
+    except KeyboardInterrupt:
+        sys.exit(130)
+    sys.stdout.flush()
+    os._exit(0)  # unloading torch in good order takes a third of a second

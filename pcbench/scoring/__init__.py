@@ -1,0 +1,1 @@
+"""One evaluator a task, with its prediction files."""

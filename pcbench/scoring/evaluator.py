@@ -1,0 +1,73 @@
+"""What the runner and `score` need from a task's metric."""
+
+import base64
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from pcbench.data.dataset import Split
+from pcbench.types import Array, Sample
+
+
+@dataclass(frozen=True)
+class Packed:
+    """An array inside JSON: its little-endian bytes, through zlib and base64."""
+
+    dtype: str
+    shape: list[int]
+    data: str
+
+    @classmethod
+    def of(cls, array: Array) -> Self:
+        array = array.astype(array.dtype.newbyteorder("<"))
+        text = base64.b64encode(zlib.compress(array.tobytes(), 9)).decode()
+        return cls(array.dtype.str, list(array.shape), text)
+
+    def array(self) -> Array:
+        raw = zlib.decompress(base64.b64decode(self.data))
+        return np.frombuffer(raw, self.dtype).reshape(self.shape)
+
+
+@dataclass(frozen=True)
+class Scores:
+    """A split's result. A metric that is undefined, such as an absent class's, is left out."""
+
+    metrics: dict[str, float]
+    intervals: dict[str, list[float]]  # 95%, over the choice of test samples
+    samples: dict[str, Packed]  # a row a sample, in the order of their sorted ids
+    notes: list[str] = field(default_factory=list)  # what every table must say about them
+
+
+class Evaluator(ABC):
+    """Accumulates samples, of one part or of several, and scores them together."""
+
+    # Raise it whenever the same predictions would get another score.
+    version: ClassVar[int] = 1
+
+    def __init__(self, classes: Sequence[str]) -> None:
+        self.classes = list(classes)
+
+    @abstractmethod
+    def add(self, sample: Sample, prediction: Any) -> None:
+        """Count one sample. An invalid prediction raises ValueError."""
+
+    @abstractmethod
+    def scores(self) -> Scores:
+        """Score all that was added, whatever its order."""
+
+    @abstractmethod
+    def export(self, folder: Path, sample: Sample, prediction: Any) -> None:
+        """Write a prediction as `read_predictions` and the official server read it."""
+
+    @abstractmethod
+    def read_truth(self, folder: Path) -> Split:
+        """Read targets from loose files."""
+
+    @abstractmethod
+    def read_predictions(self, folder: Path, truth: Split) -> Iterator[tuple[Sample, Any]]:
+        """Pair every sample of `truth` with its prediction; a missing one is a UsageError."""

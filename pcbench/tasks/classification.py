@@ -1,0 +1,128 @@
+"""Classification: `points (B, N, C)` to logits `(B, K)`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from pcbench.data.augment import Augmentation
+from pcbench.data.dataset import Split
+from pcbench.data.transforms import Sampler, normals_of, sample_rows, unit_sphere
+from pcbench.errors import require
+from pcbench.tasks.config import Protocol
+from pcbench.tasks.method import Method
+from pcbench.tasks.task import Lap, Task, checked
+from pcbench.types import Cloud, Rng, Sample
+
+# Every vote after the first sees the shape rescaled, as RS-CNN's and PointMLP's voting does.
+VOTE = Augmentation(scale=[0.85, 1.15], per_axis=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShapeProtocol(Protocol):
+    """How many of a shape's stored points the network sees, and which."""
+
+    points: int
+    sampler: Sampler = "first"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(self.points >= 1, "protocol.points must be 1 or more")
+
+
+class Classifier(Method):
+    """The base of classification methods."""
+
+    def prepare(self, cloud: Cloud) -> Tensor:
+        """One sampled, y-up shape in the unit sphere to the network's input, without batch axis."""
+        return torch.from_numpy(np.column_stack([cloud.xyz, *cloud.fields.values()])).float()
+
+    def finish(self, output: Any) -> Tensor:
+        """The network's output to logits `(B, K)`."""
+        return output
+
+
+class _Plain(Classifier):
+    def __init__(self, module: nn.Module) -> None:
+        super().__init__()
+        self.module = module
+
+    def forward(self, points: Tensor) -> Tensor:
+        return self.module(points)
+
+
+class Classification(Task[ShapeProtocol, Classifier]):
+    """The harness samples, normalises and augments each shape; the method only sees the result."""
+
+    protocol_type = ShapeProtocol
+    method_type = Classifier
+    input_channels: ClassVar = {"normals": 3}
+
+    def arguments(self) -> dict[str, Any]:
+        return super().arguments() | {"num_points": self.protocol.points}
+
+    def adopt(self, module: nn.Module) -> Classifier:
+        return module if isinstance(module, Classifier) else _Plain(module)
+
+    def check(self, split: Split) -> dict[str, str]:
+        fewest, name = min((len(sample.input), sample.id) for sample in split)
+        require(
+            fewest >= self.protocol.points,
+            f"protocol.points is {self.protocol.points:,}, but '{name}' holds only {fewest:,}",
+        )
+        return {n: "supplied" if n in split.fields else "estimated" for n in self.config.inputs}
+
+    def input_size(self, inputs: Sequence[Cloud]) -> str:
+        return f"{self.protocol.points:,} points"
+
+    def batch(self, method: Classifier, samples: Sequence[Sample], rng: Rng) -> tuple[Any, Any]:
+        assert self.config.train
+        augment, clouds = self.config.train.augment, []
+        for sample in samples:
+            cloud = self._sampled(sample.input, rng, training=True)
+            shuffled = cloud.take(rng.permutation(len(cloud)))
+            clouds.append(augment(shuffled, self.benchmark.up, rng))
+        targets = torch.tensor([sample.target for sample in samples], device=self.device)
+        return self._stacked(method, clouds), targets
+
+    def criterion(self, output: Tensor, targets: Tensor) -> Tensor:
+        assert self.config.train
+        logits = checked(output, (len(targets), len(self.benchmark.classes)))
+        return F.cross_entropy(logits, targets, label_smoothing=self.config.train.label_smoothing)
+
+    def predict(
+        self, method: Classifier, inputs: Sequence[Cloud], rngs: Sequence[Rng], lap: Lap
+    ) -> list[int]:
+        clouds = [self._sampled(cloud, rng) for cloud, rng in zip(inputs, rngs, strict=True)]
+        votes = []
+        for vote in range(self.protocol.votes):
+            pairs = zip(clouds, rngs, strict=True)
+            views = (
+                [VOTE(cloud, self.benchmark.up, rng) for cloud, rng in pairs] if vote else clouds
+            )
+            batch = self._stacked(method, views)
+            lap("prepare")
+            output = method(batch)
+            lap("model")
+            votes.append(checked(method.finish(output), (len(inputs), len(self.benchmark.classes))))
+            lap("finish")
+        logits = torch.stack(votes).cpu().double()
+        if not logits.isfinite().all():
+            raise ValueError("the network's output holds NaN or infinite values")
+        labels = logits.softmax(-1).sum(0).argmax(-1).tolist()
+        lap("finish")
+        return labels
+
+    def _sampled(self, cloud: Cloud, rng: Rng, training: bool = False) -> Cloud:
+        cloud = Cloud(cloud.xyz, {"normals": normals_of(cloud)} if self.config.inputs else {})
+        if training and self.protocol.sampler == "fps":  # another start gives other points
+            cloud = cloud.take(np.roll(np.arange(len(cloud)), rng.integers(len(cloud))))
+        cloud = cloud.take(sample_rows(cloud.xyz, self.protocol.points, self.protocol.sampler, rng))
+        return Cloud(unit_sphere(cloud.xyz), cloud.fields)
+
+    def _stacked(self, method: Classifier, clouds: Sequence[Cloud]) -> Tensor:
+        return torch.stack([method.prepare(cloud) for cloud in clouds]).to(self.device)

@@ -1,0 +1,67 @@
+"""What every method is: a module, with hooks for those that need more than `forward`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from pcbench.errors import UsageError, some
+from pcbench.nn.published import State
+from pcbench.tasks.config import Recipe
+from pcbench.types import Sample
+
+# The task's default loss of an output and its targets.
+Criterion = Callable[[Any, Any], Tensor]
+
+
+class Method(nn.Module):
+    """The hooks that all tasks share. Each task's subclass adds `prepare` and `finish`."""
+
+    @property
+    def network(self) -> nn.Module:
+        """The part that maps the published code's inputs to its outputs."""
+        return self
+
+    def fit(self, samples: Iterable[Sample]) -> None:
+        """Learn from the training split without gradients, before any training with them."""
+
+    def loss(self, inputs: Any, targets: Any, criterion: Criterion) -> Tensor | Iterator[Tensor]:
+        """A batch's loss. With several optimizers, yield one for each; it steps before the next."""
+        return criterion(self(inputs), targets)
+
+    def optimizers(self, recipe: Recipe) -> list[torch.optim.Optimizer]:
+        """One optimizer over all trainable parameters, or none if there are none."""
+        parameters = [p for p in self.parameters() if p.requires_grad]
+        return [optimizer_for(parameters, recipe)] if parameters else []
+
+    @classmethod
+    def published_args(cls, state: State) -> dict[str, int]:
+        """The constructor arguments that a published checkpoint's shapes imply."""
+        return {}
+
+    def load_published(self, state: State) -> None:
+        """Load the published code's weights; by default, a state dict of this very module."""
+        load_exactly(self, state)
+
+
+def optimizer_for(parameters: list[nn.Parameter], recipe: Recipe) -> torch.optim.Optimizer:
+    """The recipe's optimizer."""
+    lr, decay, momentum = recipe.lr, recipe.weight_decay, recipe.momentum
+    if recipe.optimizer == "sgd":
+        return torch.optim.SGD(parameters, lr, momentum, weight_decay=decay, fused=True)
+    kind = torch.optim.AdamW if recipe.optimizer == "adamw" else torch.optim.Adam
+    return kind(parameters, lr, (momentum, 0.999), weight_decay=decay, fused=True)
+
+
+def load_exactly(module: nn.Module, state: State) -> None:
+    """Load a state dict whose names and shapes must all match."""
+    own = module.state_dict()
+    for problem, names in (
+        ("lacks", own.keys() - state.keys()),
+        ("holds the unknown", state.keys() - own.keys()),
+        ("has other shapes for", {n for n in own if n in state and own[n].shape != state[n].shape}),
+    ):
+        if names:
+            raise UsageError(f"{problem} tensors {some(sorted(names))}")
+    module.load_state_dict(state)

@@ -1,0 +1,84 @@
+"""What the runner needs from a task. It asks nothing else, so it never knows which it has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
+
+import torch
+from torch import Tensor, nn
+
+from pcbench.catalog.benchmarks import Benchmark
+from pcbench.data.dataset import Split
+from pcbench.data.transforms import rng_for
+from pcbench.tasks.config import Config, Protocol
+from pcbench.tasks.method import Method
+from pcbench.types import Rng, Sample
+
+P = TypeVar("P", bound=Protocol)
+M = TypeVar("M", bound=Method)
+
+# Called with "prepare", "model" or "finish" as each stretch of that stage ends.
+Lap = Callable[[str], None]
+
+
+class Task(ABC, Generic[P, M]):
+    """A task, set up for one benchmark, configuration and device."""
+
+    protocol_type: ClassVar[type[Protocol]]
+    method_type: ClassVar[type[Method]]
+    # The inputs beyond xyz that a card may declare, with their channel counts.
+    input_channels: ClassVar[dict[str, int]]
+
+    def __init__(self, benchmark: Benchmark, config: Config[P], device: torch.device) -> None:
+        self.benchmark, self.config, self.device = benchmark, config, device
+        self.protocol = config.protocol
+
+    def arguments(self) -> dict[str, Any]:
+        """What the harness passes to constructors that name it."""
+        channels = 3 + sum(self.input_channels[name] for name in self.config.inputs)
+        return {"num_classes": len(self.benchmark.classes), "in_channels": channels}
+
+    @abstractmethod
+    def adopt(self, module: nn.Module) -> M:
+        """Give a plain module the task's hooks."""
+
+    @abstractmethod
+    def check(self, split: Split) -> dict[str, str]:
+        """Refuse data that the protocol cannot use; say where each declared input comes from."""
+
+    @abstractmethod
+    def input_size(self, inputs: Sequence[Any]) -> str:
+        """The size of these raw inputs as the method meets them, for a latency's caption."""
+
+    @abstractmethod
+    def batch(self, method: M, samples: Sequence[Sample], rng: Rng) -> tuple[Any, Any]:
+        """One augmented training batch on the device: network inputs and targets."""
+
+    @abstractmethod
+    def criterion(self, output: Any, targets: Any) -> Tensor:
+        """The default loss."""
+
+    @abstractmethod
+    def predict(self, method: M, inputs: Sequence[Any], rngs: Sequence[Rng], lap: Lap) -> list[Any]:
+        """Raw inputs to final predictions: the one path that is both scored and timed."""
+
+    def draws(self, split: Split, rng: Rng) -> Iterator[Sample]:
+        """An endless stream of training samples: by default, one shuffled epoch after another."""
+        ids = sorted(split.ids)
+        while True:
+            yield from (split.read(ids[i]) for i in rng.permutation(len(ids)))
+
+    def predict_samples(
+        self, method: M, samples: Sequence[Sample], lap: Lap = lambda stage: None
+    ) -> list[Any]:
+        """Predict from the inputs alone, each with randomness that depends only on its id."""
+        rngs = [rng_for("predict", sample.id) for sample in samples]
+        return self.predict(method, [sample.input for sample in samples], rngs, lap)
+
+
+def checked(output: object, shape: tuple[int, ...]) -> Tensor:
+    """Return a network's output if it is a tensor of the shape that its task prescribes."""
+    if not isinstance(output, Tensor) or output.shape != shape:
+        found = tuple(output.shape) if isinstance(output, Tensor) else type(output).__name__
+        raise ValueError(f"forward must return a tensor of shape {shape}, not {found}")
+    return output

@@ -1,0 +1,1 @@
+"""Reference records; installed as `pcbench._reference`."""

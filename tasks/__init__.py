@@ -1,0 +1,1 @@
+"""Task and benchmark definitions; installed as `pcbench._tasks`."""
