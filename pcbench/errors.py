@@ -34,6 +34,7 @@ def require(condition: object, message: str) -> None:
 @contextmanager
 def blaming(source: object, *kinds: type[Exception]) -> Iterator[None]:
     """Turn a failure to read `source` into a UsageError that names it."""
+    caught: tuple[type[Exception], ...] = (ValueError, *kinds)
     try:
         yield
     except UnicodeDecodeError as error:
@@ -41,5 +42,5 @@ def blaming(source: object, *kinds: type[Exception]) -> Iterator[None]:
     except OSError as error:
         cause = error.strerror or error
         raise UsageError(f"{error.filename or source}: {cause}") from error
-    except (ValueError, *kinds) as error:
+    except caught as error:
         raise UsageError(f"{source}: {error}") from error

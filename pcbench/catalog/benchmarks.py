@@ -1,11 +1,19 @@
 """Benchmarks: a task on a data set under a protocol, `tasks/<task>/<dataset>.yaml`."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pcbench.catalog.sources import beside, is_yaml, load_code, package_folder, read_spec
+from pcbench.catalog.sources import (
+    ID_PATTERN,
+    beside,
+    is_yaml,
+    load_code,
+    package_folder,
+    read_spec,
+)
 from pcbench.catalog.tasks import find_task
 from pcbench.data.augment import Axis
 from pcbench.errors import require, unknown
@@ -87,11 +95,18 @@ def find_benchmark(task: str, name: str | None) -> Benchmark:
     require(spec.code, f"{spec.id} cannot be run or scored yet; `compare` quotes its figures")
     bundled, name = benchmarks_of(spec.id), name or spec.dataset
     if is_yaml(name):
-        path = Path(name)
-        own = read_spec(Benchmark, path, id=path.stem, task=spec.id)
-        require(own.task == spec.id, f"{path}: is a benchmark of {own.task}, not of {spec.id}")
-        require(own.id not in bundled, f"{path}: the id '{own.id}' is taken; rename the file")
-        return replace(own, loader=beside(own.loader, path))
+        own = read_benchmark(Path(name))
+        require(own.task == spec.id, f"{name}: is a benchmark of {own.task}, not of {spec.id}")
+        return own
     if name not in bundled:
         raise unknown(f"{spec.id} data set", name, bundled)
     return bundled[name]
+
+
+def read_benchmark(path: Path) -> Benchmark:
+    """A user's benchmark, which names its task."""
+    own = read_spec(Benchmark, path, id=path.stem)
+    task = find_task(own.task).id
+    require(re.fullmatch(ID_PATTERN, own.id), f"{path}: '{own.id}' cannot be an id")
+    require(own.id not in benchmarks_of(task), f"{path}: the id '{own.id}' is taken; rename it")
+    return replace(own, task=task, loader=beside(own.loader, path))

@@ -7,7 +7,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, Literal
 
-from pcbench.catalog.sources import beside, is_yaml, package_folder, read_spec
+from pcbench.catalog.sources import ID_PATTERN, beside, is_yaml, package_folder, read_spec
 from pcbench.errors import UsageError, require, some, unknown
 
 PLUGIN_GROUP = "pcbench.methods"
@@ -65,7 +65,7 @@ class Card:
     published: list[Figure] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        require(re.fullmatch(r"\w[\w.+-]*", self.id), f"'{self.id}' cannot be a method's id")
+        require(re.fullmatch(ID_PATTERN, self.id), f"'{self.id}' cannot be a method's id")
 
     def on(self, task: str) -> Implementation:
         """The method's implementation of a task."""

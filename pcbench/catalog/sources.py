@@ -15,6 +15,9 @@ from pcbench.schema import typed
 
 T = TypeVar("T")
 
+# Ids become folder names.
+ID_PATTERN = r"\w[\w.+-]*"
+
 
 def package_folder(name: str) -> Path:
     """A package's folder, found without running any of a plug-in's code."""

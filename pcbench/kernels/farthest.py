@@ -26,7 +26,7 @@ def farthest_points(xyz: Array, count: int, threads: int = 1) -> Array:
             nearest = np.full(size, np.inf, xyz.dtype)
             # Non-negative floats order as their bits do, and integer maxima vectorise.
             bits = nearest.view(f"i{xyz.itemsize}")
-            _sample(tree.points, tree.index, tree.span, tree.box, nearest, bits, out)
+            _sample(tree.points, tree.rows, tree.span, tree.box, nearest, bits, out)
 
     spread(work, len(xyz), 3 * size * count, threads)
     return chosen

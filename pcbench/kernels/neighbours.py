@@ -67,7 +67,7 @@ def _search(
 ) -> None:
     tree: Tree = build_tree(points, LEAF_SIZE)
     itself = query.shape == points.shape and query.ctypes.data == points.ctypes.data
-    order = tree.index if itself else visiting_order(tree, query)
+    order = tree.rows if itself else visiting_order(tree, query)
 
     def work(start: int, stop: int) -> None:
         kernel(tree, query, order[start:stop], *rest)

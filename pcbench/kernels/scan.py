@@ -91,7 +91,7 @@ def _candidates(row: Array, size: int, minima: Array, bound: float, rows: Array)
     found, lanes = np.uint64(0), np.uint64(len(minima))
     for lane in range(lanes):
         if minima[lane] <= bound:
-            j = lane
+            j = np.uint64(lane)
             while j < np.uint64(size):
                 rows[found] = j
                 found += np.uint64(row[j] <= bound)

@@ -11,10 +11,10 @@ MAX_DEPTH = 64
 
 
 class Tree(NamedTuple):
-    """Node i owns the columns `span[i, 0]:span[i, 1]` of `points` and `index`."""
+    """Node i owns the columns `span[i, 0]:span[i, 1]` of `points` and `rows`."""
 
     points: Array  # (3, N), in tree order
-    index: Array  # (N,), each point's row in the input
+    rows: Array  # (N,), each point's row in the input
     span: Array  # (nodes, 2)
     box: Array  # (nodes, 6): lowest and highest corner
     lowest: Array  # (nodes,), the lowest input row in the node
@@ -26,7 +26,7 @@ def build_tree(xyz: Array, leaf_size: int) -> Tree:
     nodes = 2 * leaves - 1
     tree = Tree(
         points=np.array(xyz.T, order="C"),
-        index=np.arange(len(xyz), dtype=np.int64),
+        rows=np.arange(len(xyz), dtype=np.int64),
         span=np.empty((nodes, 2), np.int64),
         box=np.empty((nodes, 6), xyz.dtype),
         lowest=np.empty(nodes, np.int64),

@@ -26,7 +26,8 @@ class Dense(nn.Module):
 
     def forward(self, x: Tensor, residual: Tensor | None = None) -> Tensor:
         """Apply the layer; `residual` is added just before the activation."""
-        weight, bias = self.linear.weight, self.linear.bias
+        weight: Tensor = self.linear.weight
+        bias: Tensor | None = self.linear.bias
         # Folding the norm into the weights pays once they are smaller than the output. It is
         # done anew on each call, since a cache would miss edits made through `.data`.
         fold = self.norm and self.frozen and x.numel() > x.shape[-1] ** 2 and uses_onednn(x)

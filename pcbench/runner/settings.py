@@ -46,7 +46,7 @@ def resolve(
     overrides: Mapping[str, Any],
 ) -> tuple[Config[Protocol], dict[str, Any]]:
     """Return the configuration, and the settings in which it departs from the method's own."""
-    base = {"protocol": dict(preset), "inputs": blueprint.run.inputs, "recipe": "unified"}
+    base: dict[str, Any] = {"protocol": preset, "inputs": blueprint.run.inputs, "recipe": "unified"}
     base["model"] = {k: v for k, v in blueprint.defaults().items() if k not in HARNESS_ARGUMENTS}
     if checkpoint:
         base |= {"recipe": "checkpoint", "train": None}

@@ -45,7 +45,7 @@ class Recipe:
         require(self.clip_norm is None or self.clip_norm > 0, "train.clip_norm must be positive")
         for name in ("momentum", "warmup", "label_smoothing"):
             require(0 <= getattr(self, name) < 1, f"train.{name} must be at least 0 and below 1")
-        lowest = 0 < self.final_lr or (self.final_lr == 0 and self.schedule == "cosine")
+        lowest = self.final_lr > 0 or (self.final_lr == 0 and self.schedule == "cosine")
         require(lowest and self.final_lr <= 1, "train.final_lr must be above 0 and at most 1")
 
 

@@ -1,0 +1,56 @@
+"""Fetching and verifying a data set by its id, whichever task uses it."""
+
+from pathlib import Path
+from typing import Any
+
+from pcbench.catalog.benchmarks import Benchmark, benchmarks_of, read_benchmark
+from pcbench.catalog.data import Data, download_folder, find_root, how_to_get
+from pcbench.catalog.sources import is_yaml
+from pcbench.catalog.tasks import all_tasks
+from pcbench.data import fetch as archives
+from pcbench.data.dataset import Split
+from pcbench.errors import UsageError, require, unknown
+from pcbench.terminal import progress
+
+
+def fetch(name: str, url: str | None = None) -> Path:
+    """Download or generate the data set, and return its folder."""
+    benchmark = _benchmark(name)
+    if benchmark.generator:
+        return find_root(benchmark, None)
+    if not (download := benchmark.download):
+        raise UsageError(f"{benchmark.id} cannot be fetched for you; {how_to_get(benchmark)}")
+    return archives.fetch(url or download.url, download.checksum, download_folder(benchmark))
+
+
+def verify(name: str, root: Path | None, subset: bool) -> list[dict[str, Any]]:
+    """Check a download's hashes, read every sample and count the splits; describe each."""
+    benchmark = _benchmark(name)
+    folder = find_root(benchmark, root)
+    archives.check_manifest(folder)
+    data = Data(benchmark, folder, subset)
+    names = [split for split in benchmark.splits if not subset or data.dataset.holds(split)]
+    splits = {split: data.split(split) for split in names}
+    everything = Split.joined(list(splits.values()))
+    with progress("reading", len(everything)) as advance:
+        for sample in everything:
+            require(len(sample.input), f"'{sample.id}' is empty")
+            advance(1)
+    return [
+        {
+            "split": split,
+            "samples": len(samples),
+            "official": benchmark.splits[split],
+            "fingerprint": samples.fingerprint,
+        }
+        for split, samples in splits.items()
+    ]
+
+
+def _benchmark(name: str) -> Benchmark:
+    if is_yaml(name):
+        return read_benchmark(Path(name))
+    known = {key: b for task in reversed(all_tasks()) for key, b in benchmarks_of(task).items()}
+    if name not in known:
+        raise unknown("data set", name, known)
+    return known[name]

@@ -1,0 +1,49 @@
+"""The command line. Each command imports its work only when it runs, so `--help` stays quick."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+import pcbench
+from pcbench.cli import compare, data, doctor, listing, run, score
+from pcbench.errors import UsageError
+
+app = typer.Typer(
+    help="Train, measure and compare point-cloud methods under one protocol.",
+    epilog="Start with: pcbench run classification --method pointnet",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+app.command("run")(run.run)
+app.command("compare")(compare.compare)
+app.command("score")(score.score)
+app.command("list")(listing.listing)
+app.add_typer(data.app, name="data")
+app.command("doctor")(doctor.doctor)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"pcbench {pcbench.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    """Run a command. Bad usage or input ends in one message and status 2."""
+    try:
+        app(prog_name="pcbench")
+    except (UsageError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,83 @@
+"""`pcbench compare`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from pcbench.cli import options
+from pcbench.errors import unknown
+from pcbench.terminal import say
+
+FORMATS = ("table", "md", "csv", "latex", "json")
+
+
+def compare(
+    metric: Annotated[
+        str | None,
+        Option(
+            metavar="KEY",
+            help="Rank by this, such as oa, miou or latency_ms; 'acc/*' shows every class.",
+            autocompletion=options.metric_keys,
+        ),
+    ] = None,
+    task: options.TaskFilter = None,
+    dataset: Annotated[
+        str | None,
+        Option(metavar="ID", help="Only this data set.", autocompletion=options.dataset_ids),
+    ] = None,
+    method: Annotated[
+        list[str] | None,
+        Option(metavar="ID,...", help="Only these methods.", autocompletion=options.method_ids),
+    ] = None,
+    columns: Annotated[
+        list[str] | None,
+        Option(metavar="KEY,...", help="Show these columns.", autocompletion=options.metric_keys),
+    ] = None,
+    where: Annotated[
+        list[str] | None,
+        Option(metavar="CONDITION", help="Only measured rows that meet it: 'latency_ms<50'."),
+    ] = None,
+    reference: Annotated[
+        bool, Option("--reference", help="Add the records that ship with pcbench.")
+    ] = False,
+    style: Annotated[
+        str,
+        Option("--format", metavar="|".join(FORMATS), autocompletion=options.choices(*FORMATS)),
+    ] = "table",
+    results: options.Results = Path("results"),
+    as_json: options.Json = False,
+) -> None:
+    """Print the surveys' tables, with measured rows beside the quoted figures."""
+    from pcbench.records.store import load_all
+    from pcbench.report import frame, markup
+    from pcbench.report.console import show_all
+    from pcbench.report.sheet import sheet_of
+    from pcbench.report.tables import Query, build_tables
+    from pcbench.schema import listed
+
+    if style not in FORMATS:
+        raise unknown("format", style, FORMATS)
+    query = Query(
+        metric=metric,
+        task=task,
+        dataset=dataset,
+        methods=listed(method),
+        columns=listed(columns),
+        where=listed(where),
+    )
+    records = load_all(results, reference)
+    tables = build_tables(query, records)
+    if as_json or style == "json":
+        options.print_json(frame.plain_rows(tables))
+    elif style == "csv":
+        print(frame.as_csv(frame.plain_rows(tables)), end="")
+    elif style == "table":
+        show_all(tables)
+    else:
+        write = markup.markdown if style == "md" else markup.latex
+        print("\n".join(write(sheet_of(table)) for table in tables), end="")
+    if not records:
+        say(f"No records in {results}: `pcbench run` adds some, and --reference shows ours.")
+    elif not tables:
+        say("No row matches.")

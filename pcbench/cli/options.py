@@ -1,0 +1,69 @@
+"""Options that several commands share, their completions, and JSON output."""
+
+import json
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Results = Annotated[Path, typer.Option(metavar="DIR", help="The folder of records.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+DataRoot = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="The data set's folder, in an official layout.")
+]
+Split = Annotated[str | None, typer.Option(metavar="train|val|test", help="The split to score.")]
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, indent=1, allow_nan=False))
+
+
+def choices(*names: str) -> Callable[[], list[str]]:
+    return lambda: list(names)
+
+
+def task_ids() -> list[str]:
+    from pcbench.catalog.tasks import all_tasks
+
+    return list(all_tasks())
+
+
+def dataset_ids() -> list[str]:
+    from pcbench.catalog.benchmarks import benchmarks_of
+
+    return sorted({name for task in task_ids() for name in benchmarks_of(task)})
+
+
+def runnable_ids(incomplete: str) -> list[str]:
+    from pcbench.catalog.cards import all_cards
+
+    return _after_comma(
+        incomplete, ["all", *(card.id for card in all_cards().values() if card.runs)]
+    )
+
+
+def method_ids(incomplete: str) -> list[str]:
+    from pcbench.catalog.cards import all_cards
+
+    return _after_comma(incomplete, all_cards())
+
+
+def metric_keys(incomplete: str) -> list[str]:
+    from pcbench.catalog.tasks import all_tasks
+    from pcbench.report.columns import keys_of
+
+    return _after_comma(
+        incomplete, sorted({k for task in all_tasks().values() for k in keys_of(task)})
+    )
+
+
+def _after_comma(incomplete: str, names: Iterable[str]) -> list[str]:
+    """Complete the last name of a list."""
+    done = incomplete[: incomplete.rfind(",") + 1]
+    return [done + name for name in names]
+
+
+TaskFilter = Annotated[
+    str | None, typer.Option(metavar="T", help="Only this task.", autocompletion=task_ids)
+]

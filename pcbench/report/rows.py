@@ -1,0 +1,127 @@
+"""A table's rows: a method's averaged seeds, its quoted figures, or both."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pcbench.catalog.cards import Card, Figure, all_cards
+from pcbench.records.record import Record
+from pcbench.records.statistics import Summary, seed_groups, summarise
+from pcbench.report.columns import Column
+from pcbench.schema import flattened
+
+# The surveys' tables come before what their text or a method's authors say.
+SOURCES = {
+    "hazer-1": "Hazer and Yildirim 2022, Table 1",
+    "hazer-2": "Hazer and Yildirim 2022, Table 2",
+    "camuffo-2": "Camuffo, Mari and Milani 2022, Table 2",
+    "hazer-text": "Hazer and Yildirim 2022",
+    "camuffo-text": "Camuffo, Mari and Milani 2022",
+    "authors": "the methods' authors and repositories",
+}
+
+
+@dataclass
+class Row:
+    """`variant` says how the run departs from the method's card or from its other rows."""
+
+    method: str
+    name: str
+    family: str
+    figures: list[Figure] = field(default_factory=list)
+    records: list[Record] = field(default_factory=list)
+    values: dict[str, Summary] = field(default_factory=dict)
+    variant: list[str] = field(default_factory=list)
+    rank: int | None = None
+
+    @property
+    def record(self) -> Record | None:
+        """The newest record, preferring one that succeeded."""
+        return max(self.records, key=lambda r: (r.status == "ok", r.created), default=None)
+
+    @property
+    def hardware_key(self) -> str | None:
+        return self.record.hardware.key if self.record and self.record.hardware else None
+
+    @property
+    def means(self) -> dict[str, float]:
+        return {key: summary.mean for key, summary in self.values.items()}
+
+    def interval(self, column: Column) -> tuple[float, float] | None:
+        """The 95% interval of a column's mean, within the values that it can take."""
+        summary = self.values.get(column.key)
+        if not (summary and summary.interval):
+            return None
+        most = {"%": 100, "fraction": 1}.get(column.unit, math.inf)
+        return max(0, float(summary.interval[0])), min(most, float(summary.interval[1]))
+
+    def quoted(self, key: str) -> list[Figure]:
+        """The published figures for a column; the first is the one to show."""
+        metric = "params_m" if key == "params" else key
+        return [figure for figure in self.figures if figure.metric == metric]
+
+    def difference(self, key: str) -> float | None:
+        """Measured less quoted: only for the method as published, under the full protocol."""
+        record, figures = self.record, self.quoted(key)
+        if not (record and figures and key in record.metrics and key in self.values):
+            return None
+        figure = figures[0]
+        alike = figure.dataset == record.dataset and figure.split in ("", record.protocol.split)
+        changed = any(name.startswith(("model.", "inputs")) for name in record.run.changes)
+        if alike and record.protocol.full and not changed and figure.status != "suspected":
+            return self.values[key].mean - float(figure.value)
+        return None
+
+
+def quoted_row(card: Card, figures: Sequence[Figure]) -> Row:
+    """A method's published figures, under the family that their source gives it."""
+    order = list(SOURCES)
+    ordered = sorted(
+        figures, key=lambda f: order.index(f.source) if f.source in order else len(order)
+    )
+    return Row(card.id, card.name, ordered[0].family or card.family, ordered)
+
+
+def measured_rows(records: Sequence[Record]) -> list[Row]:
+    """One row for each run key and machine among records of one protocol."""
+    rows, by_method = [], defaultdict(list)
+    for group in seed_groups(records):
+        run = group[-1].run
+        row = Row(group[-1].method, run.name, run.family, records=group, values=summarise(group))
+        rows.append(row)
+        by_method[row.method].append(row)
+    for siblings in by_method.values():
+        facts = [_distinctions(row.records[-1]) for row in siblings]
+        for row, own in zip(siblings, facts, strict=True):
+            record = row.records[-1]
+            stated = {
+                *record.run.changes,
+                *(["precision"] * (own["precision"] not in ("fp32", None))),
+            }
+            differing = {key for key in own if any(other.get(key) != own[key] for other in facts)}
+            # Where one row departs from the card, only that row need say so.
+            explained = {key for other in siblings for key in other.records[-1].run.changes}
+            keys = [key for key in own if key in stated | (differing - explained)]
+            row.variant = [f"{key}={_written(own[key])}" for key in keys]
+            row.variant += [f"{origin} {name}" for name, origin in record.run.inputs.items()]
+    return rows
+
+
+def is_catalogued(row: Row) -> bool:
+    """Whether the row ran the card of its id, and not something that merely bears its name."""
+    return row.method in all_cards() and all(r.run.source == row.method for r in row.records)
+
+
+def _distinctions(record: Record) -> dict[str, Any]:
+    config = {key: record.config.get(key) for key in ("model", "inputs", "train")}
+    return dict(flattened(config)) | {
+        "precision": record.hardware and record.hardware.precision,
+        "version": record.run.version[:8],
+        "checkpoint": record.run.checkpoint and record.run.checkpoint[:8],
+    }
+
+
+def _written(value: object) -> str:
+    return f"[{','.join(map(_written, value))}]" if isinstance(value, list) else str(value)

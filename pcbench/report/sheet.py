@@ -1,0 +1,130 @@
+"""A table as text cells, footnotes and captions, ready for the terminal, Markdown or LaTeX."""
+
+from dataclasses import dataclass, field
+from string import ascii_lowercase
+
+from pcbench.report import captions
+from pcbench.report.columns import Column
+from pcbench.report.rows import Row
+from pcbench.report.tables import Table, beats
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = ""
+    bold: bool = False
+    marks: tuple[str, ...] = ()  # footnotes
+
+
+@dataclass(frozen=True)
+class Heading:
+    label: str
+    unit: str = ""
+
+
+@dataclass
+class Sheet:
+    """`sections` maps a family, or "" where rows are not grouped, to its rows of cells."""
+
+    title: str
+    captions: list[str] = field(default_factory=list)
+    headings: list[Heading] = field(default_factory=list)
+    sections: dict[str, list[list[Cell]]] = field(default_factory=dict)
+    footnotes: dict[str, str] = field(default_factory=dict)  # by text, their marks
+
+    def mark(self, note: str) -> tuple[str, ...]:
+        """Register a footnote, if there is one, and return its mark."""
+        if not note:
+            return ()
+        turn, letter = divmod(len(self.footnotes), len(ascii_lowercase))
+        return (self.footnotes.setdefault(note, ascii_lowercase[letter] * (turn + 1)),)
+
+
+def sheet_of(table: Table) -> Sheet:
+    """Lay a table out. A column that no row has a value for is left out."""
+    rows, lead = table.rows, table.columns[0]
+    measured = [c for c in table.columns if any(c.key in row.values for row in rows)]
+    quoted = [c for c in table.columns if any(row.quoted(c.key) for row in rows)]
+    ranked = lead in measured
+    bounded = any(lead.key in row.values and row.values[lead.key].interval for row in rows)
+    differs = any(row.difference(lead.key) is not None for row in rows)
+    machines = {row.hardware_key for row in rows if row.values} - {None}
+
+    sheet = Sheet(captions.title(table, bool(quoted)), _captions(table, measured, quoted, bounded))
+    sheet.headings = [Heading("Method"), *[Heading("#")] * ranked]
+    for column in measured:
+        sheet.headings += [Heading(column.label, column.unit)]
+        sheet.headings += [Heading("95%", "interval")] * (bounded and column is lead)
+    sheet.headings += [Heading("Quoted", f"{c.label}{' M' * c.is_cost}") for c in quoted]
+    sheet.headings += [Heading("Diff.", lead.label)] * differs
+
+    grouped = not all(row.records for row in rows)
+    for row in rows:
+        cells = [_name(sheet, row, len(machines) > 1), *[Cell(str(row.rank or ""))] * ranked]
+        for column in measured:
+            cells += [_measured(row, column, rows, first=column is measured[0])]
+            cells += [_interval(row, column)] * (bounded and column is lead)
+        cells += [_quoted(sheet, row, column) for column in quoted]
+        difference = row.difference(lead.key)
+        cells += [Cell("" if difference is None else f"{difference:+.{lead.digits}f}")] * differs
+        sheet.sections.setdefault(row.family if grouped else "", []).append(cells)
+    return sheet
+
+
+def _name(sheet: Sheet, row: Row, several_machines: bool) -> Cell:
+    marks: tuple[str, ...] = ()
+    if several_machines and row.record and row.record.hardware:
+        marks += sheet.mark(f"On {captions.hardware_text(row.record.hardware)}.")
+    failed = [record for record in row.records if record.error]
+    for record in failed:
+        marks += sheet.mark(f"{row.name}, seed {record.seed}, failed: {record.error}")
+    variant = row.variant + [f"{len(failed)} failed" if row.values else "failed"] * bool(failed)
+    return Cell(row.name + f" [{', '.join(variant)}]" * bool(variant), marks=marks)
+
+
+def _measured(row: Row, column: Column, rows: list[Row], first: bool) -> Cell:
+    if (summary := row.values.get(column.key)) is None:
+        return Cell()
+    text = column.text(summary.mean)
+    if summary.deviation is not None and (first or not column.is_cost):
+        text += f"±{column.text(summary.deviation, like=summary.mean)}"
+        text += f" ({summary.seeds})" * first
+    best = any(beats(row, other, column) for other in rows)
+    return Cell(text, bold=best and not any(beats(other, row, column) for other in rows))
+
+
+def _interval(row: Row, column: Column) -> Cell:
+    bounds = row.interval(column)
+    return Cell("–".join(map(column.text, bounds)) if bounds else "")
+
+
+def _quoted(sheet: Sheet, row: Row, column: Column) -> Cell:
+    if not (figures := row.quoted(column.key)):
+        return Cell()
+    return Cell(figures[0].value, marks=sheet.mark(captions.figure_note(figures, bool(row.values))))
+
+
+def _captions(
+    table: Table, measured: list[Column], quoted: list[Column], bounded: bool
+) -> list[str]:
+    lines = []
+    records = [record for row in table.rows for record in row.records]
+    if table.record:
+        if cautions := captions.cautions(table.record):
+            lines.append(f"Caution: {'; '.join(cautions)}.")
+        lines.append(captions.protocol_line(table.record))
+        lines += dict.fromkeys(note for record in records for note in record.notes)
+    if any(summary.seeds > 1 for row in table.rows for summary in row.values.values()):
+        covers = " Their interval covers test samples and seeds." * bounded
+        lines.append(f"Several seeds show as mean±standard deviation (seeds).{covers}")
+    if any(column.needs_same_hardware for column in measured):
+        timed = [r for r in records if r.latency_ms and r.hardware]
+        sizes = " or ".join(dict.fromkeys(r.latency_ms.input for r in timed if r.latency_ms))
+        machines = {captions.hardware_text(r.hardware) for r in timed if r.hardware}
+        where = machines.pop() if len(machines) == 1 else "several machines, each ranked apart"
+        lines.append(
+            f"Latency (median) and memory (peak of tensors): one sample of {sizes}, on {where}."
+        )
+    if figures := [f for row in table.rows for column in quoted for f in row.quoted(column.key)]:
+        lines.append(captions.source_line(table, figures))
+    return lines

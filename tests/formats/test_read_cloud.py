@@ -1,0 +1,151 @@
+import re
+import struct
+from pathlib import Path
+
+import laspy
+import numpy as np
+import pytest
+
+import pcbench
+from pcbench.data.formats.off import read_mesh
+
+XYZ = np.array([[0.5, 1.25, -2], [3, 4, 5.5], [6, 7, 8], [9, 10, 11]])
+ROWS = "0.5 1.25 -2\n3 4 5.5\n6 7 8\n9 10 11\n"
+PLY = "ply\nformat {} 1.0\nelement vertex 4\n" + "".join(f"property double {a}\n" for a in "xyz")
+PCD = "VERSION .7\nFIELDS x y z\nSIZE 8 8 8\nTYPE F F F\nWIDTH 4\nHEIGHT 1\nPOINTS 4\nDATA {}\n"
+
+
+def write(name, content):
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return Path(name)
+
+
+def compressed(raw):
+    body = b"".join(
+        bytes([len(raw[i : i + 32]) - 1]) + raw[i : i + 32] for i in range(0, len(raw), 32)
+    )
+    return struct.pack("<II", len(body), len(raw)) + body
+
+
+FILES = {
+    "ascii.ply": (PLY.format("ascii") + "end_header\n" + ROWS).encode(),
+    "big.ply": f"{PLY.format('binary_big_endian')}end_header\n".encode()
+    + XYZ.astype(">f8").tobytes(),
+    "ascii.pcd": (PCD.format("ascii") + ROWS).encode(),
+    "binary.pcd": PCD.format("binary").encode() + XYZ.tobytes(),
+    "packed.pcd": PCD.format("binary_compressed").encode() + compressed(XYZ.T.tobytes()),
+    "mesh.off": f"OFF\n4 0 0\n{ROWS}".encode(),
+    "counted.pts": f"4\n{ROWS}".encode(),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_whole_files_are_read_and_cut_ones_refused(name):
+    np.testing.assert_array_equal(pcbench.read_cloud(write(name, FILES[name])).xyz, XYZ)
+    with pytest.raises(pcbench.UsageError, match=f"{name}: the header declares"):
+        pcbench.read_cloud(write(name, FILES[name][:-8]))
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_damage_gives_a_cloud_or_a_message_but_never_a_crash(name):
+    rng, refused = np.random.default_rng(0), 0
+    for _ in range(150):
+        content = np.frombuffer(FILES[name], np.uint8).copy()
+        content[rng.integers(len(content), size=2)] = rng.choice(list(b"019 -\n\xff"), 2)
+        try:
+            assert pcbench.read_cloud(write(name, content.tobytes())).xyz.shape[1] == 3
+        except pcbench.UsageError:
+            refused += 1
+    assert refused
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ROWS.replace(" ", ","),
+        ROWS.replace(" ", ", ").replace("\n", "\r\n"),
+        ROWS.replace(" ", "\t"),
+        ROWS.replace(" ", ";").replace(".", ","),
+        ROWS.replace(" ", ";").replace("\n", ";\n;;;\n"),
+        re.sub(r"(\S+)", r'"\1"', ROWS).replace(" ", ","),
+        "\ufeffScan of room 4\n\nX Y Z\n" + ROWS + "\n\n# end\n",
+        "//X,Y,Z\n" + ROWS.replace(" ", ","),
+        "id,Z (m),x (m),y (m)\n" + "".join(f"7,{z},{x},{y}\n" for x, y, z in XYZ),
+    ],
+)
+def test_text_as_people_save_it(text):
+    np.testing.assert_array_equal(pcbench.read_cloud(write("cloud.TXT", text)).xyz, XYZ)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.xyz", "1 2 3\n4 five 6\n", "line 2"),
+        ("a.xyz", "1 2 3\n4 5\n", "line 2"),
+        ("a.xyz", "1 2 x3\n4 5 6\n", "line 1"),
+        ("a.csv", "1,234;2,345;3\n", "decimals or thousands"),
+        ("a.csv", "id,east,north,up\n1,2,3,4\n", "no x, y and z"),
+        ("a.csv", "1,2,3\n".encode("utf-16"), "not UTF-8"),
+        ("a.ply", "<!DOCTYPE html><html>Not found</html>", "HTML page"),
+        ("a.ply", "solid cube", "not a PLY"),
+        ("a.ply", "", "is empty"),
+        ("a.ply", PLY.format("ascii").replace("4", "9" * 12) + "end_header\n", "the limit"),
+        ("a.pcd", PCD.format("ascii") + ROWS.replace("7", "seven"), "line 11"),
+        ("a.off", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 3\n", "outside 0..2"),
+        ("a.las", "not a scan", "not a LAS"),
+        ("a.npy", "not an array", "magic"),
+        ("a.plyy", "ply", "did you mean .ply"),
+    ],
+)
+def test_bad_files_are_named_with_the_cause(name, content, cause):
+    with pytest.raises(pcbench.UsageError, match=f"^{name}: .*{cause}"):
+        pcbench.read_cloud(write(name, content))
+
+
+def test_a_missing_file_is_named():
+    with pytest.raises(pcbench.UsageError, match=r"absent\.ply: No such file"):
+        pcbench.read_cloud("absent.ply")
+
+
+@pytest.mark.parametrize(
+    "header", ["OFF4 2 0", "OFF 4 2 0", "OFF\n4 2 0", "# a\n\nOFF\n\n# b\n4 2 0"]
+)
+def test_off_headers(header):
+    vertices, triangles = read_mesh(
+        write("a.off", f"{header}\n{ROWS}\n3 0 1 2\n4 0 1 2 3 255 0 0\n")
+    )
+    np.testing.assert_array_equal(vertices.xyz, XYZ)
+    assert triangles.tolist() == [[0, 1, 2], [0, 1, 2], [0, 2, 3]]
+
+
+def test_ply_keeps_every_property_in_its_type():
+    text = (
+        PLY.format("ascii") + "property ushort label\nend_header\n" + ROWS.replace("\n", " 300\n")
+    )
+    label = pcbench.read_cloud(write("a.ply", text)).fields["label"]
+    assert (label.dtype, label.tolist()) == (np.uint16, [300] * 4)
+
+
+def test_arrays_are_never_unpickled():
+    np.save("a.npy", np.array([{}], object))
+    with pytest.raises(pcbench.UsageError, match="objects"):
+        pcbench.read_cloud("a.npy")
+
+
+def test_las_keeps_survey_precision_and_notices_a_cut():
+    data = laspy.create(point_format=0)
+    data.header.offsets = [0, 5e6, 0]
+    data.x, data.y, data.z = np.zeros(2), np.array([5000000.01, 5000000.12]), np.zeros(2)
+    data.write("a.las")
+    assert np.ptp(pcbench.read_cloud("a.las").xyz[:, 1]) == pytest.approx(0.11)
+    with pytest.raises(pcbench.UsageError, match="declares 2 points, but it holds 1"):
+        pcbench.read_cloud(write("b.las", Path("a.las").read_bytes()[:-20]))
+
+
+def test_other_projects_files_have_their_known_counts(samples):
+    lines = (samples / "formats/counts.tsv").read_text().splitlines()[1:]
+    for name, facts in (line.split("\t") for line in lines):
+        cloud = pcbench.read_cloud(samples / "formats" / name)
+        assert len(cloud) == int(re.search(r"\d+", facts)[0]), name
+        if finite := re.search(r"finite=(\d+)", facts):
+            assert np.isfinite(cloud.xyz).all(axis=1).sum() == int(finite[1]), name

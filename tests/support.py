@@ -1,0 +1,98 @@
+"""Helpers that several test modules share."""
+
+import json
+import runpy
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests" / "data"
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status in (0, 1), self.err
+        return json.loads(self.out)
+
+    def refused(self, *words):
+        """Whether it ended in status 2 and one message that holds the words."""
+        assert (self.status, self.out) == (2, ""), self
+        assert self.err.startswith("error: ") and self.err.count("error: ") == 1, self.err
+        return all(word in self.err for word in words)
+
+
+def devices():
+    import torch
+
+    return ["cpu", *["cuda"] * torch.cuda.is_available()]
+
+
+def parity_case(name, folder):
+    """A case's description and arrays, and its weights saved as the published code saves them."""
+    import torch
+
+    case = json.loads((DATA / "parity" / name / "case.json").read_text())
+    state = runpy.run_path(DATA / "parity" / "weights.py")["fill"](case["manifest"], case["seed"])
+    state |= {twin: state[source] for twin, source in case["tied"].items()}
+    prefix, key = case["checkpoint"]["prefix"], case["checkpoint"]["key"]
+    state = {prefix + key: torch.from_numpy(value) for key, value in state.items()}
+    torch.save({key: state, "best": np.float64(0.9)} if key else state, folder / "published.pth")
+    return case, np.load(DATA / "parity" / name / "io.npz"), folder / "published.pth"
+
+
+def made_up_record(method="pointnet", oa=90.0, seed=0, ms=5.0, **changes):
+    """A record of no real run. `changes` maps a field, or `section__field`, to its value."""
+    from pcbench.records.record import Latency, ProtocolFacts, Record, RunFacts, hardware_facts
+
+    sections = {
+        "protocol": ProtocolFacts(
+            key="full",
+            data="data",
+            split="test",
+            samples=2468,
+            official_samples=2468,
+            subset=False,
+            generated=False,
+            short=False,
+            full=True,
+            recipe="unified",
+            metric_version=1,
+            settings={"points": 1024, "train_samples": 1000},
+        ),
+        "hardware": hardware_facts("cpu", "Some CPU", 2, "fp32", "numba"),
+        "run": RunFacts(
+            key=f"{method}-{changes.get('protocol__key')}",
+            name=method,
+            family="pointwise MLP",
+            fidelity="parity",
+            version="1",
+            source=method,
+            benchmark="modelnet40",
+        ),
+    }
+    for name in [name for name in changes if "__" in name]:
+        section, field = name.split("__")
+        sections[section] = replace(sections[section], **{field: changes.pop(name)})
+    fields = {
+        "status": "ok",
+        "task": "classification",
+        "dataset": "modelnet40",
+        "preset": "paper",
+        "metrics": {"oa": oa, "macc": oa - 3, "acc/chair": oa},
+        "intervals": {"oa": [oa - 1, oa + 1]},
+        "latency_ms": Latency(
+            p50=ms, p95=2 * ms, cold=9, stages={}, raw=[ms], input="1,024 points", allocator={}
+        ),
+        "memory_mb": {"tensors": 20.0},
+        "params": 3_471_473,
+        "environment": {},
+    }
+    return Record(method=method, seed=seed, **(fields | sections | changes))
