@@ -11,7 +11,7 @@ runs:
   classification:
     code: pcbench.methods.graph.dgcnn:DGCNN
     fidelity: parity
-    lr: 0.001
+    lr: 0.006
     authors:
       optimizer: sgd
       lr: 0.1

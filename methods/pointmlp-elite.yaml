@@ -11,7 +11,7 @@ runs:
     code: pcbench.methods.pointwise.pointmlp:PointMLP
     fidelity: parity
     args: {widths: [32, 64, 128, 256, 256], blocks: [1, 1, 2, 1], expansion: 0.25}
-    lr: 0.001
+    lr: 0.004
     authors:
       optimizer: sgd
       lr: 0.1
@@ -23,3 +23,4 @@ runs:
       augment: {scale: [0.667, 1.5], per_axis: true, shift: 0.2}
     departures:
       - Sampling does not skip points near the origin, as the published CUDA kernel does.
+      - Each residual block starts as the identity, which short training needs.

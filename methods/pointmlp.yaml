@@ -12,7 +12,7 @@ runs:
   classification:
     code: pcbench.methods.pointwise.pointmlp:PointMLP
     fidelity: parity
-    lr: 0.001
+    lr: 0.002
     authors:
       optimizer: sgd
       lr: 0.1
@@ -24,6 +24,7 @@ runs:
       augment: {scale: [0.667, 1.5], per_axis: true, shift: 0.2}
     departures:
       - Sampling does not skip points near the origin, as the published CUDA kernel does.
+      - Each residual block starts as the identity, which short training needs.
 published:
   - source: hazer-1
     task: classification

@@ -9,7 +9,7 @@ runs:
   classification:
     code: pcbench.methods.pointwise.pointnet:VanillaPointNet
     fidelity: parity
-    lr: 0.001
+    lr: 0.002
     authors:
       optimizer: adam
       lr: 0.001

@@ -12,7 +12,7 @@ runs:
     code: pcbench.methods.pointwise.pointnet2:PointNet2
     fidelity: parity
     args: {multi_scale: true, dropout: [0.4, 0.5]}
-    lr: 0.001
+    lr: 0.006
     authors:
       optimizer: adam
       lr: 0.001

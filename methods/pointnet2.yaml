@@ -11,7 +11,7 @@ runs:
   classification:
     code: pcbench.methods.pointwise.pointnet2:PointNet2
     fidelity: parity
-    lr: 0.001
+    lr: 0.006
     authors:
       optimizer: adam
       lr: 0.001

@@ -40,6 +40,14 @@ class Dense(nn.Module):
             return linear(x, weight, bias, relu=True)
         return self._rectify(linear(x, weight, bias), residual)
 
+    def start_silent(self) -> None:
+        """Start the output at zero, so that a residual block starts as the identity.
+
+        Deep networks then learn within a short budget (Goyal et al. 2017, section 5.1).
+        """
+        assert self.norm
+        nn.init.zeros_(self.norm.weight)
+
     @property
     def frozen(self) -> bool:
         """Whether the norm is a fixed affine map and no gradient is wanted."""

@@ -4,7 +4,7 @@ import os
 import time
 from collections import Counter
 from collections.abc import Callable
-from itertools import cycle, pairwise
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -20,8 +20,6 @@ STEADY_ALLOCATOR = {
     "MALLOC_TRIM_THRESHOLD_": "4000000000",
     "MALLOC_MMAP_THRESHOLD_": "1073741824",
 }
-SAMPLES = 8
-FEWEST_CALLS = 3
 
 
 class Stopwatch:
@@ -56,25 +54,26 @@ class Stopwatch:
 def measure_latency(job: Job, doing: Callable[[str], None]) -> dict[str, Any]:
     """Return the record's `latency_ms`."""
     doing("timing with batch size 1")
-    subject, probe = Subject(job, SAMPLES), job.config.probe
+    probe = job.config.probe
+    subject = Subject(job, probe.repeats)
+    count = len(subject.samples)
 
     def call(index: int) -> dict[str, float]:
         watch = Stopwatch(job.compute.device)
         subject.predict(index, watch.lap)
         return watch.stages()
 
-    def repeat(most: int, fewest: int, seconds: float) -> list[dict[str, float]]:
-        calls: list[dict[str, float]] = []
-        deadline = time.monotonic() + seconds
-        for index in cycle(range(len(subject.samples))):
-            if len(calls) >= most or (len(calls) >= fewest and time.monotonic() > deadline):
-                break
-            calls.append(call(index))
-        return calls
-
     cold = sum(call(0).values())
-    repeat(max(probe.repeats // 4, SAMPLES), 1, probe.seconds / 3)
-    calls = repeat(probe.repeats, FEWEST_CALLS, probe.seconds)
+    deadline = time.monotonic() + probe.seconds / 3
+    for index in range(max(count, probe.repeats // 4)):
+        call(index % count)
+        if time.monotonic() > deadline:
+            break
+    # Whole rounds, so that every method is timed on the same mix of samples.
+    calls: list[dict[str, float]] = []
+    deadline = time.monotonic() + probe.seconds
+    while not calls or (len(calls) + count <= probe.repeats and time.monotonic() < deadline):
+        calls += map(call, range(count))
     raw = [sum(stages.values()) for stages in calls]
     latency = Latency(
         p50=_rounded(np.median(raw)),

@@ -19,7 +19,7 @@ MB = 1e6
 def measure_memory(job: Job, doing: Callable[[str], None]) -> dict[str, Any]:
     """Return the record's `memory_mb` and `macs`."""
     doing("measuring memory with batch size 1")
-    subject = Subject(job, samples=1)
+    subject = Subject(job, most=1)
     if job.compute.device.type == "cuda":
         torch.cuda.empty_cache()
         torch.cuda.reset_peak_memory_stats()

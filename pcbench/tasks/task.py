@@ -28,6 +28,8 @@ class Task(ABC, Generic[P, M]):
     method_type: ClassVar[type[Method]]
     # The inputs beyond xyz that a card may declare, with their channel counts.
     input_channels: ClassVar[dict[str, int]]
+    # How many samples of the scored split a latency is measured over.
+    timed_samples: ClassVar[int] = 8
 
     def __init__(self, benchmark: Benchmark, config: Config[P], device: torch.device) -> None:
         self.benchmark, self.config, self.device = benchmark, config, device

@@ -22,6 +22,7 @@ class Residual(nn.Module):
         super().__init__()
         self.inner = Dense(width, int(width * expansion), bias=False)
         self.outer = Dense(int(width * expansion), width, bias=False)
+        self.outer.start_silent()
 
     def forward(self, x: Tensor) -> Tensor:
         return self.outer(self.inner(x), residual=x)

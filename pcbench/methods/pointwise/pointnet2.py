@@ -41,8 +41,8 @@ class Hierarchy(nn.ModuleList):
 
     def __init__(self, levels: Levels, channels: int, share: float) -> None:
         super().__init__()
-        # On a sparser surface the published balls would hold nothing but their centres. So
-        # they widen and their capacity shrinks, each by the square root of the thinning.
+        # On a sparser surface the published balls would hold nothing but their centres. So their
+        # area grows and their capacity shrinks, each by the square root of the thinning.
         thinning = min(share, 1) ** 0.5
         for centres, balls in levels:
             scaled = [
