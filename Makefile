@@ -23,6 +23,7 @@ lint: .venv/.dev
 
 speed: .venv/.speed
 	$(BIN)/python tests/speed/compare.py
+	$(BIN)/python tests/speed/scaling.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

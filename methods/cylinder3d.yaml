@@ -7,6 +7,21 @@ core: >-
   Point features are pooled into radius, azimuth and height voxels and pass through a sparse U-Net
   of asymmetric residual blocks with a per-axis context gate.
 tasks: [segmentation]
+runs:
+  segmentation:
+    code: pcbench.methods.projection.cylinder3d:Cylinder3D
+    fidelity: paper
+    lr: 0.002
+    authors:
+      optimizer: adam
+      lr: 0.001
+      batch_size: 2
+      final_lr: 1
+      lovasz: 1
+      augment: {rotate: 180, mirror: true}
+    departures:
+      - The loss is over points, where the published one is over voxels with their majority labels.
+      - As in the published code, the paper's point-wise refinement is left out.
 published:
   - source: camuffo-2
     task: segmentation

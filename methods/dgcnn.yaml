@@ -22,6 +22,21 @@ runs:
       augment: {scale: [0.667, 1.5], per_axis: true, shift: 0.2}
     departures:
       - As in the authors' PyTorch code, there is no input T-Net.
+  segmentation:
+    code: pcbench.methods.graph.dgcnn:DGCNNSegmenter
+    fidelity: parity
+    inputs: [colour, intensity, position]
+    lr: 0.01
+    authors:
+      optimizer: sgd
+      lr: 0.1
+      weight_decay: 0.0001
+      batch_size: 32
+      final_lr: 0.01
+      label_smoothing: 0.2
+    departures:
+      - The layers and the authors' recipe are those of the PyTorch port antao97/dgcnn.pytorch.
+      - The head's weights on the block's code start at zero, which short training needs.
 published:
   - source: hazer-1
     task: classification

@@ -7,6 +7,30 @@ core: >-
   Weight matrices sit on kernel points and reach radius neighbours through a linear distance
   falloff, with learned kernel-point shifts in the deformable form.
 tasks: [classification, segmentation]
+runs:
+  segmentation:
+    code: pcbench.methods.convolution.kpconv:KPFCNN
+    fidelity: paper
+    lr: 0.005
+    authors:
+      optimizer: sgd
+      lr: 0.01
+      momentum: 0.98
+      weight_decay: 0.001
+      batch_size: 6
+      schedule: step
+      steps: 500
+      final_lr: 0.0005
+      clip_norm: 100
+      augment: {scale: [0.9, 1.1], per_axis: true, rotate: 180, mirror: true, jitter: 0.001}
+    departures:
+      - The layers are those of the authors' later PyTorch code, which has two blocks a level where
+        the paper has one.
+      - A sphere holds a fixed number of points, not a fixed radius, and overlapping spheres are not
+        averaged.
+      - All layers share one kernel arrangement, where the published code turns each at random.
+      - A point has at most 32 neighbours, or 96 in a deformable layer; the published code
+        calibrates these limits.
 published:
   - source: hazer-1
     task: classification

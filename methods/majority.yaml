@@ -5,3 +5,7 @@ runs:
   classification:
     code: pcbench.methods.baselines.majority:Majority
     fidelity: baseline
+  segmentation:
+    code: pcbench.methods.baselines.majority:MajoritySegmenter
+    fidelity: baseline
+    inputs: []

@@ -7,6 +7,25 @@ core: >-
   Per-channel attention over k neighbours is an MLP of query minus key plus a learned position code,
   and the same code is added to the values.
 tasks: [classification, segmentation, part-segmentation]
+runs:
+  segmentation:
+    code: pcbench.methods.pointwise.point_transformer:PointTransformer
+    fidelity: parity
+    lr: 0.008
+    authors:
+      optimizer: sgd
+      lr: 0.5
+      weight_decay: 0.0001
+      batch_size: 16
+      schedule: step
+      steps: 3
+      final_lr: 0.01
+      augment: {scale: [0.9, 1.1]}
+    departures:
+      - The layers are those of the POSTECH-CVLab reproduction; the authors released no code. Its
+        colour augmentation is left out, and the rate's two drops are evenly spaced.
+      - Each residual block starts as the identity, which short training needs.
+      - Rooms are covered with spheres, one point a voxel, not with every point in turn.
 published:
   - source: hazer-1
     task: classification

@@ -27,6 +27,26 @@ runs:
         where the paper has two and three.
       - The T-Nets start at the identity, as in the paper, and dropout follows the head's second
         batch norm.
+  segmentation:
+    code: pcbench.methods.pointwise.pointnet:PointNetSegmenter
+    fidelity: parity
+    inputs: [colour, intensity, position]
+    lr: 0.01
+    authors:
+      optimizer: adam
+      lr: 0.001
+      weight_decay: 0.0001
+      batch_size: 16
+      schedule: step
+      steps: 3
+      final_lr: 0.49
+      balance: 0.333
+      augment: {rotate: 180}
+    departures:
+      - The layers and the authors' recipe are those of the PyTorch port
+        yanx27/Pointnet_Pointnet2_pytorch.
+      - The T-Nets start at the identity, as in the paper, and learn at a twentieth of the rate.
+      - The head's weights on the block's code start at zero, which short training needs.
 published:
   - source: hazer-1
     task: classification

@@ -27,3 +27,24 @@ runs:
         yanx27/Pointnet_Pointnet2_pytorch.
       - Sampling starts at point 0, not at a random one.
       - Below 1,024 points the balls widen and hold fewer points, so that they are not left empty.
+  segmentation:
+    code: pcbench.methods.pointwise.pointnet2:PointNet2Segmenter
+    fidelity: parity
+    args: {multi_scale: true}
+    inputs: [colour, intensity, position]
+    lr: 0.02
+    authors:
+      optimizer: adam
+      lr: 0.001
+      weight_decay: 0.0001
+      batch_size: 16
+      schedule: step
+      steps: 3
+      final_lr: 0.49
+      balance: 0.333
+      augment: {rotate: 180}
+    departures:
+      - The layers and the authors' recipe are those of the PyTorch port
+        yanx27/Pointnet_Pointnet2_pytorch.
+      - Radii scale with the block's width. Below 4,096 points the balls widen and hold fewer
+        points.

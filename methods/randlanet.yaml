@@ -7,6 +7,23 @@ core: >-
   Random downsampling is paired with dilated residual blocks that twice encode relative neighbour
   positions and pool them by softmax attention.
 tasks: [segmentation]
+runs:
+  segmentation:
+    code: pcbench.methods.pointwise.randlanet:RandLANet
+    fidelity: parity
+    lr: 0.03
+    authors:
+      optimizer: adam
+      lr: 0.001
+      batch_size: 4
+      schedule: step
+      steps: 100
+      final_lr: 0.32
+      balance: 1
+    departures:
+      - The layers and the authors' recipe are those of Open3D-ML's port for SemanticKITTI. For its
+        five levels on S3DIS, give model.widths=[16,64,128,256,512].
+      - Overlapping spheres are not averaged; a point takes its label from the nearest centre.
 published:
   - source: hazer-2
     task: segmentation

@@ -7,6 +7,24 @@ core: >-
   A Darknet encoder and decoder that strides only in width labels the range image, and a range-based
   nearest-neighbour vote then labels every original point.
 tasks: [segmentation]
+runs:
+  segmentation:
+    code: pcbench.methods.projection.rangenetpp:RangeNet
+    fidelity: parity
+    lr: 0.002
+    authors:
+      optimizer: sgd
+      lr: 0.005
+      weight_decay: 0.0001
+      batch_size: 8
+      schedule: step
+      steps: 150
+      final_lr: 0.22
+      warmup: 0.007
+      balance: 1
+    departures:
+      - Gradients also flow through the skip connections, which the published code cuts.
+      - Each residual block starts as the identity, which short training needs.
 published:
   - source: camuffo-2
     task: segmentation

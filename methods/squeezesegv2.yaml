@@ -10,6 +10,25 @@ core: >-
   returns, plus batch norm, a validity mask and focal loss, with optional synthetic-to-real
   adaptation.
 tasks: [segmentation]
+runs:
+  segmentation:
+    code: pcbench.methods.projection.squeezeseg:SqueezeSegV2
+    fidelity: parity
+    lr: 0.01
+    authors:
+      optimizer: sgd
+      lr: 0.002
+      weight_decay: 0.0001
+      batch_size: 8
+      schedule: step
+      steps: 150
+      final_lr: 0.22
+      warmup: 0.007
+      balance: 1
+    departures:
+      - The layers and the authors' recipe are those of PRBonn/lidar-bonnetal, but gradients also
+        flow through the skip connections.
+      - As in that port, there is no CRF, mask channel, focal loss or domain adaptation.
 published:
   - source: camuffo-2
     task: segmentation

@@ -44,6 +44,11 @@ def parity_case(name, folder):
     state |= {twin: state[source] for twin, source in case["tied"].items()}
     prefix, key = case["checkpoint"]["prefix"], case["checkpoint"]["key"]
     state = {prefix + key: torch.from_numpy(value) for key, value in state.items()}
+    if files := case["checkpoint"].get("files"):
+        for file, start in files.items():
+            own = {k.removeprefix(start): v for k, v in state.items() if k.startswith(start)}
+            torch.save(own, folder / file)
+        return case, np.load(DATA / "parity" / name / "io.npz"), folder
     torch.save({key: state, "best": np.float64(0.9)} if key else state, folder / "published.pth")
     return case, np.load(DATA / "parity" / name / "io.npz"), folder / "published.pth"
 

@@ -62,6 +62,8 @@ class Benchmark:
     homepage: str = ""
     options: dict[str, Any] = field(default_factory=dict)  # the loader's keyword arguments
     scoring: dict[str, Any] = field(default_factory=dict)  # the evaluator's
+    fields: list[str] = field(default_factory=list)  # what its points hold beyond xyz
+    recipe: dict[str, Any] = field(default_factory=dict)  # its changes to the unified `train.*`
     split: str = "test"  # the one that is scored by default
     folds: dict[str, Fold] = field(default_factory=dict)
     up: Axis = "y"
@@ -77,9 +79,20 @@ class Benchmark:
             raise unknown("preset", name, self.presets)
         return self.presets[name]
 
+    def scored_splits(self, name: str) -> list[str]:
+        """The official splits that a name stands for: all folds' if there are folds, or `a+b`."""
+        folds = self.folds.values() if name == self.split else ()
+        return [split for fold in folds for split in fold.test] or name.split("+")
+
+    def official_samples(self, name: str) -> int | None:
+        """How many samples a scored split has in all, where that is known."""
+        counts = [self.splits.get(split) for split in self.scored_splits(name)]
+        return sum(filter(None, counts)) if all(counts) else None
+
     def evaluator(self) -> Evaluator:
         """A new, empty evaluator."""
-        return load_code(find_task(self.task).evaluator)(self.classes, **self.scoring)
+        options = load_code(self.loader).scoring_options(self.classes) | self.scoring
+        return load_code(find_task(self.task).evaluator)(self.classes, **options)
 
 
 @cache

@@ -43,7 +43,7 @@ class Implementation:
     fidelity: Fidelity = "user"
     version: int = 1  # raise it whenever the same settings would give other numbers
     args: dict[str, Any] = field(default_factory=dict)  # `model.*`
-    inputs: list[str] = field(default_factory=list)  # beyond xyz
+    inputs: list[str] | None = None  # beyond xyz; by default, the task's
     lr: float | None = None  # its learning rate under `recipe=unified`
     authors: dict[str, Any] | None = None  # `train.*` under `recipe=authors`
     departures: list[str] = field(default_factory=list)

@@ -22,6 +22,19 @@ class Part:
     train: Split | None
     scored: Split
 
+    @property
+    def labelled(self) -> bool:
+        """Whether the scored split has targets. It has them for all samples or for none."""
+        return self.scored.unlabelled.isdisjoint(self.scored.digests)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was repaired in the samples that are used."""
+        splits = filter(None, (self.train, self.scored))
+        return [
+            note for split in splits for name in split.ids for note in split.notes.get(name, ())
+        ]
+
 
 def download_folder(benchmark: Benchmark) -> Path:
     """Where `data fetch` puts the data set."""
@@ -105,6 +118,10 @@ class Data:
             test, train = self._joined(fold.test), self._joined(fold.train) if training else None
             if train and self.is_held_out(scored):
                 train = train.only(i for i in train.ids if i not in test.digests)
+            for split in filter(None, (train, test)):
+                bare = sorted(split.unlabelled & split.digests.keys())
+                wholly = split is test and len(bare) == len(test)
+                require(not bare or wholly, f"these samples have no labels: {some(bare)}")
             if train and scored != "train":
                 shared = sorted(train.digests.keys() & test.digests.keys())
                 require(not shared, f"both trained on and scored: {some(shared)}")

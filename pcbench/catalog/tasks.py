@@ -45,6 +45,7 @@ class TaskSpec:
     dataset: str = ""  # the default benchmark
     code: str = ""
     evaluator: str = ""
+    inputs: list[str] = field(default_factory=list)  # for a method whose card names none
     recipe: dict[str, Any] = field(default_factory=dict)  # `train.*` under `recipe=unified`
 
     @property

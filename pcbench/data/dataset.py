@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -21,6 +21,8 @@ class Split:
     digests: Mapping[str, str]
     read: Callable[[str], Sample]
     fields: frozenset[str] = field(default_factory=frozenset)  # those that every input holds
+    unlabelled: frozenset[str] = field(default_factory=frozenset)  # the ids with no target
+    notes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by id: what was repaired
 
     def __len__(self) -> int:
         return len(self.digests)
@@ -44,7 +46,9 @@ class Split:
         require(len(owners) == sum(map(len, splits)), "two splits hold the same sample")
         digests = {name: split.digests[name] for name, split in owners.items()}
         fields = frozenset.intersection(*(split.fields for split in splits))
-        return cls(digests, lambda name: owners[name].read(name), fields)
+        unlabelled = frozenset(name for split in splits for name in split.unlabelled)
+        notes = {name: own for split in splits for name, own in split.notes.items()}
+        return cls(digests, lambda name: owners[name].read(name), fields, unlabelled, notes)
 
     def only(self, ids: Iterable[str]) -> Self:
         """The same split, cut down to `ids`."""
@@ -54,8 +58,20 @@ class Split:
 class Dataset(ABC):
     """A folder in a data set's official layout. Keyword arguments come from the benchmark."""
 
+    # Whether the layout keeps targets in files of their own, so that scoring needs nothing else.
+    loose_targets: ClassVar[bool] = False
+
     def __init__(self, root: Path, classes: Sequence[str]) -> None:
         self.root, self.classes = root, list(classes)
+
+    @classmethod
+    def scoring_options(cls, classes: Sequence[str]) -> dict[str, Any]:
+        """What the evaluator must know of the data set's files."""
+        return {}
+
+    def contains(self, split: str, name: str) -> bool:
+        """Whether a sample of this id can belong to the split."""
+        return True
 
     @abstractmethod
     def holds(self, split: str) -> bool:

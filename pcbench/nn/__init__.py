@@ -1,7 +1,22 @@
-"""Blocks that several methods share. All are channel-last: features lie along the last axis."""
+"""Blocks that several methods share. Features lie along the last axis, except in images."""
 
-from pcbench.nn.dense import Dense, classifier, mlp
+from pcbench.nn.dense import Dense, Join, classifier, mlp
 from pcbench.nn.edge_conv import EdgeConv
-from pcbench.nn.set_abstraction import Ball, SetAbstraction
+from pcbench.nn.image import Conv
+from pcbench.nn.propagation import FeaturePropagation
+from pcbench.nn.set_abstraction import Ball, GroupPooling, SetAbstraction
+from pcbench.nn.sparse import SparseConv
 
-__all__ = ["Ball", "Dense", "EdgeConv", "SetAbstraction", "classifier", "mlp"]
+__all__ = [
+    "Ball",
+    "Conv",
+    "Dense",
+    "EdgeConv",
+    "FeaturePropagation",
+    "GroupPooling",
+    "Join",
+    "SetAbstraction",
+    "SparseConv",
+    "classifier",
+    "mlp",
+]

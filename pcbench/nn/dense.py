@@ -1,6 +1,7 @@
 """The shared MLP: the same linear map, batch norm and activation applied to every point."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 
 import torch
@@ -10,11 +11,33 @@ from torch.nn import functional as F
 from pcbench.nn.linear import linear, uses_onednn
 
 
-class Dense(nn.Module):
-    """Linear map, batch norm over all leading axes, leaky ReLU: `(..., C)` to `(..., D)`.
+class Layer(nn.Module):
+    """A `linear` map, an optional `norm`, and a leaky ReLU: `slope` 0 is ReLU, and 1 none."""
 
-    `slope` is the activation's negative slope: 0 is ReLU, and 1 is no activation.
-    """
+    linear: nn.Module
+    norm: nn.BatchNorm1d | nn.BatchNorm2d | None
+    slope: float
+
+    def start_silent(self) -> None:
+        """Start the output at zero, so that a residual block starts as the identity.
+
+        Deep networks then learn within a short budget (Goyal et al. 2017, section 5.1).
+        """
+        assert self.norm
+        nn.init.zeros_(self.norm.weight)
+
+    def _rectify(self, y: Tensor, residual: Tensor | None = None) -> Tensor:
+        if residual is not None:
+            y = y.add_(residual)
+        if self.slope == 1:
+            return y
+        return F.leaky_relu_(y, self.slope) if self.slope else y.relu_()
+
+
+class Dense(Layer):
+    """Linear map, batch norm over all leading axes, leaky ReLU: `(..., C)` to `(..., D)`."""
+
+    linear: nn.Linear
 
     def __init__(
         self, channels: int, width: int, *, bias: bool = True, norm: bool = True, slope: float = 0
@@ -40,14 +63,6 @@ class Dense(nn.Module):
             return linear(x, weight, bias, relu=True)
         return self._rectify(linear(x, weight, bias), residual)
 
-    def start_silent(self) -> None:
-        """Start the output at zero, so that a residual block starts as the identity.
-
-        Deep networks then learn within a short budget (Goyal et al. 2017, section 5.1).
-        """
-        assert self.norm
-        nn.init.zeros_(self.norm.weight)
-
     @property
     def frozen(self) -> bool:
         """Whether the norm is a fixed affine map and no gradient is wanted."""
@@ -60,6 +75,15 @@ class Dense(nn.Module):
         scale = norm.weight * (norm.running_var + norm.eps).rsqrt_()
         return scale, norm.bias.addcmul(norm.running_mean, scale, value=-1)
 
+    def split(self, sizes: Sequence[int]) -> list[Callable[[Tensor], Tensor]]:
+        """The linear map of a joined input, as a map for each part; the first adds the bias.
+
+        A part that many rows share can then be multiplied once, before it is copied to them.
+        """
+        weights = self.linear.weight.split(list(sizes), dim=1)
+        biases = [self.linear.bias, *[None] * (len(sizes) - 1)]
+        return [partial(linear, weight=w, bias=b) for w, b in zip(weights, biases, strict=True)]
+
     def activate(self, y: Tensor, residual: Tensor | None = None) -> Tensor:
         """All that follows the linear map, for callers who compute it more cheaply. Reuses `y`."""
         rows = y.reshape(-1, y.shape[-1])
@@ -69,12 +93,28 @@ class Dense(nn.Module):
         flat = None if residual is None else residual.reshape(rows.shape)
         return self._rectify(rows, flat).view(y.shape)
 
-    def _rectify(self, y: Tensor, residual: Tensor | None) -> Tensor:
-        if residual is not None:
-            y = y.add_(residual)
-        if self.slope == 1:
-            return y
-        return F.leaky_relu_(y, self.slope) if self.slope else y.relu_()
+
+class Join(nn.Module):
+    """A Dense layer on `[code, x]`, where the points `x (B, N, C)` share `code (B, D)`.
+
+    The code's weights start at zero. It is far wider than a point's own features, and would
+    drown them for longer than a short budget lasts.
+    """
+
+    def __init__(
+        self, code: int, channels: int, width: int, *, bias: bool = True, slope: float = 0
+    ) -> None:
+        super().__init__()
+        self.sizes, self.layer = (
+            (code, channels),
+            Dense(code + channels, width, bias=bias, slope=slope),
+        )
+        nn.init.zeros_(self.layer.linear.weight[:, :code])
+        nn.init.kaiming_uniform_(self.layer.linear.weight[:, code:])
+
+    def forward(self, code: Tensor, x: Tensor) -> Tensor:
+        of_code, of_points = self.layer.split(self.sizes)
+        return self.layer.activate(of_points(x) + of_code(code)[:, None])
 
 
 def mlp(widths: Sequence[int], *, bias: bool = True, slope: float = 0) -> nn.Sequential:

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from pcbench.errors import UsageError, some
-from pcbench.nn.dense import Dense
+from pcbench.nn.dense import Layer
 
 State = Mapping[str, Tensor]
 
@@ -19,6 +19,15 @@ def shape_of(state: State, name: str) -> torch.Size:
     if name not in state:
         raise UsageError(f"has no tensor '{name}'; it holds {some(list(state))}")
     return state[name].shape
+
+
+def counts(state: State, last: str, first: str, extra: int = 0, copies: int = 1) -> dict[str, int]:
+    """The class and channel counts, from the last and the first layer.
+
+    The first reads `copies` of the input's channels, and `extra` others.
+    """
+    channels = (shape_of(state, f"{first}.weight")[1] - extra) // copies
+    return {"num_classes": shape_of(state, f"{last}.weight")[0], "in_channels": channels}
 
 
 class Published:
@@ -55,8 +64,8 @@ class Published:
                 self.copy(target, f"{prefix}.{name}")
 
     def dense(self, block: nn.Module, names: Iterable[tuple[str, str]]) -> None:
-        """Copy the Dense layers of `block`, in order, from their (linear map, norm) prefixes."""
-        layers = [layer for layer in block.modules() if isinstance(layer, Dense)]
+        """Copy the layers of `block`, in order, from their (linear map, norm) prefixes."""
+        layers = [layer for layer in block.modules() if isinstance(layer, Layer)]
         for layer, (linear, norm) in zip(layers, names, strict=True):
             self.module(layer.linear, linear)
             if layer.norm:

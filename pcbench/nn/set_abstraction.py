@@ -8,7 +8,6 @@ from torch import Tensor, nn
 
 from pcbench import ops
 from pcbench.nn.dense import Dense, mlp
-from pcbench.nn.linear import linear
 
 
 class Ball(NamedTuple):
@@ -19,23 +18,19 @@ class Ball(NamedTuple):
     widths: Sequence[int]
 
 
-class BallPooling(nn.Module):
-    """`max_j mlp([p_j - centre, f_j])` over the points j in a ball around each centre."""
+class GroupPooling(nn.Module):
+    """`max_j mlp([p_j - centre, f_j])` over each centre's `members (B, G, K)`."""
 
-    def __init__(self, channels: int, ball: Ball) -> None:
+    def __init__(self, channels: int, widths: Sequence[int], bias: bool = True) -> None:
         super().__init__()
-        self.ball = ball
-        self.first = Dense(3 + channels, ball.widths[0])
-        self.rest = mlp(ball.widths)
+        self.first = Dense(3 + channels, widths[0], bias=bias)
+        self.rest = mlp(widths, bias=bias)
 
-    def forward(self, centres: Tensor, xyz: Tensor, features: Tensor) -> Tensor:
-        members = ops.ball_query(centres, xyz, self.ball.radius, self.ball.k)
+    def forward(self, centres: Tensor, xyz: Tensor, features: Tensor, members: Tensor) -> Tensor:
         offsets = ops.group(xyz, members) - centres[:, :, None]
         if features.shape[-1]:
-            # The features' share of the first product is taken once a point, before grouping.
-            weight, bias = self.first.linear.weight, self.first.linear.bias
-            shares = ops.group(linear(features, weight[:, 3:], bias), members)
-            x = self.first.activate(shares + linear(offsets, weight[:, :3]))
+            of_offsets, of_features = self.first.split([3, features.shape[-1]])
+            x = self.first.activate(of_offsets(offsets) + ops.group(of_features(features), members))
         else:
             x = self.first(offsets)
         return ops.max_pool(self.rest(x))
@@ -49,10 +44,14 @@ class SetAbstraction(nn.Module):
 
     def __init__(self, centres: int, channels: int, balls: Sequence[Ball]) -> None:
         super().__init__()
-        self.centres = centres
-        self.scales = nn.ModuleList(BallPooling(channels, ball) for ball in balls)
+        self.centres, self.balls = centres, balls
+        self.scales = nn.ModuleList(GroupPooling(channels, ball.widths) for ball in balls)
         self.width = sum(ball.widths[-1] for ball in balls)
 
     def forward(self, xyz: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
         centres = ops.group(xyz, ops.farthest_points(xyz, min(self.centres, xyz.shape[1])))
-        return centres, torch.cat([scale(centres, xyz, features) for scale in self.scales], -1)
+        pooled = [
+            scale(centres, xyz, features, ops.ball_query(centres, xyz, ball.radius, ball.k))
+            for scale, ball in zip(self.scales, self.balls, strict=True)
+        ]
+        return centres, torch.cat(pooled, -1)

@@ -6,7 +6,8 @@ it has: the result's last axis is `min(k, N)`.
 """
 
 from pcbench.ops.grouping import group, max_pool
+from pcbench.ops.interpolation import interpolate
 from pcbench.ops.neighbours import ball_query, knn
 from pcbench.ops.sampling import farthest_points
 
-__all__ = ["ball_query", "farthest_points", "group", "knn", "max_pool"]
+__all__ = ["ball_query", "farthest_points", "group", "interpolate", "knn", "max_pool"]

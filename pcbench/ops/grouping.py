@@ -24,7 +24,9 @@ def max_pool(groups: Tensor) -> Tensor:
     """The maximum over each group's members: `(..., K, C)` to `(..., C)`."""
     if not groups.requires_grad:
         return groups.amax(-2)
-    # Channel-last pooling finds the winners several times faster than `max` does.
+    # Channel-last pooling finds the winners several times faster than `max` does, and gathering
+    # them has the faster backward pass.
     *lead, members, channels = groups.shape
-    image = groups.reshape(-1, members, 1, channels).permute(0, 3, 1, 2)
-    return F.max_pool2d(image, (members, 1)).reshape(*lead, channels)
+    image = groups.detach().reshape(-1, members, 1, channels).permute(0, 3, 1, 2)
+    _, winners = F.max_pool2d(image, (members, 1), return_indices=True)
+    return groups.gather(-2, winners.reshape(*lead, 1, channels)).squeeze(-2)

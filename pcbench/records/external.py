@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pcbench.catalog.benchmarks import Benchmark, find_benchmark
 from pcbench.catalog.data import Data, Part, open_layout
+from pcbench.catalog.sources import load_code
 from pcbench.data.dataset import Split
 from pcbench.errors import UsageError, blaming, require, unknown
 from pcbench.files import key_of
@@ -34,7 +35,10 @@ def score(
     benchmark = find_benchmark(task, dataset)
     evaluator = benchmark.evaluator()
     require(name is None or name.strip(), "the name is empty")
-    samples, split, hint = _truth(benchmark, Path(truth), split)
+    samples, held = _truth(benchmark, Path(truth), split)
+    usual = benchmark.scored_splits(benchmark.split)
+    split = split or (benchmark.split if set(held) <= set(usual) else "+".join(held))
+    hint = f" (the truth holds {' and '.join(held)}; --split picks one)" * ("+" in split)
     try:
         with progress("scoring", len(samples)) as advance:
             for sample, prediction in evaluator.read_predictions(Path(predictions), samples):
@@ -44,12 +48,12 @@ def score(
     except UsageError as error:
         raise UsageError(f"{error}{hint}") from error
     scores = evaluator.scores()
-    counts = [n for key, n in benchmark.splits.items() if n and split in (key, "all")]
+    official = benchmark.official_samples(split)
     protocol = protocol_facts(
         benchmark,
         [Part("", None, samples)],
         split=split,
-        subset=bool(counts) and len(samples) != sum(counts),
+        subset=official not in (None, len(samples)),
         recipe=EXTERNAL,
         settings={},
         standard=False,  # how the predictions were made is unknown
@@ -82,15 +86,25 @@ def score(
     return record
 
 
-def _truth(benchmark: Benchmark, root: Path, split: str | None) -> tuple[Split, str, str]:
-    """The samples, the name of their split, and advice for when predictions are missing."""
-    if split and split not in (names := {"val", *benchmark.splits}):
+def _truth(benchmark: Benchmark, root: Path, split: str | None) -> tuple[Split, list[str]]:
+    """The samples, and the official splits that they come from."""
+    if split and split not in (names := {"val", benchmark.split, *benchmark.splits}):
         raise unknown("split", split, names)
-    if not (root.is_dir() and open_layout(benchmark, root)):
-        return benchmark.evaluator().read_truth(root), split or benchmark.split, ""
-    data = Data(benchmark, root, subset=True)
-    held = [split] if split else [name for name in benchmark.splits if data.dataset.holds(name)]
-    samples = Split.joined([data.split(name) for name in held])
-    if len(held) == 1:
-        return samples, held[0], ""
-    return samples, "all", f" (the truth holds {' and '.join(held)}; --split picks one)"
+    wanted = benchmark.scored_splits(split) if split else list(benchmark.splits)
+    loader = load_code(benchmark.loader)(root, benchmark.classes, **benchmark.options)
+    if not loader.loose_targets and root.is_dir() and open_layout(benchmark, root):
+        data = Data(benchmark, root, subset=True)
+        held = [n for n in wanted if data.is_held_out(n) or data.dataset.holds(n)] or wanted
+        splits = {name: data.split(name) for name in held}
+        splits = {name: samples for name, samples in splits.items() if not samples.unlabelled}
+        require(splits, f"{root}: the {' and '.join(held)} split lacks labels")
+        return Split.joined(list(splits.values())), list(splits)
+    samples = benchmark.evaluator().read_truth(root)
+    members = {n: [i for i in samples.ids if loader.contains(n, i)] for n in wanted}
+    held = [name for name, ids in members.items() if ids]
+    if split:
+        require(held, f"{root}: holds no sample of the {split} split")
+        return samples.only(i for ids in members.values() for i in ids), held
+    # Where the ids do not tell the splits apart, the files stand for the scored one.
+    told = sum(map(len, members.values())) == len(samples)
+    return samples, held if told else benchmark.scored_splits(benchmark.split)

@@ -35,7 +35,7 @@ def protocol_facts(
         data=data,
         split=split,
         samples=sum(len(part.scored) for part in parts),
-        official_samples=benchmark.splits.get(split),
+        official_samples=benchmark.official_samples(split),
         subset=subset,
         generated=generated,
         short=0 < settings.get("train_samples", 0) < full_budget,

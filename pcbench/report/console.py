@@ -30,10 +30,10 @@ def standard_output() -> Console:
     return console
 
 
-def plain_table(*headings: str) -> Table:
+def plain_table(*headings: str, gap: int = GAP) -> Table:
     """A table in the style that all commands share."""
     return Table(
-        *headings, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, GAP - 1)
+        *headings, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, gap - 1)
     )
 
 
@@ -75,9 +75,10 @@ def _show(sheet: Sheet, console: Console) -> None:
         max(len(heading.label), len(heading.unit), *(len(_text(row[i])) for row in rows))
         for i, heading in enumerate(sheet.headings)
     ]
-    for chosen in _pages(widths, console.width):
-        table = plain_table()
-        room = console.width - sum(widths[i] + GAP for i in chosen)
+    gap = min((GAP, 1), key=lambda gap: len(list(_pages(widths, console.width, gap))))
+    for chosen in _pages(widths, console.width, gap):
+        table = plain_table(gap=gap)
+        room = console.width - sum(widths[i] + gap for i in chosen)
         table.add_column(sheet.headings[0].label, max_width=room, overflow="fold")
         for heading in (sheet.headings[i] for i in chosen):
             label = Text(f"{heading.label}\n{heading.unit}".strip())
@@ -95,12 +96,12 @@ def _show(sheet: Sheet, console: Console) -> None:
         console.print(Text(f"({mark}) {one_line(note)}", style="dim"))
 
 
-def _pages(widths: Sequence[int], total: int) -> Iterator[list[int]]:
+def _pages(widths: Sequence[int], total: int, gap: int) -> Iterator[list[int]]:
     """The columns after the first, in runs that fit beside it."""
     room = total - min(widths[0], NARROWEST_NAMES)
     page: list[int] = []
     for index in range(1, len(widths)):
-        if page and sum(widths[i] + GAP for i in (*page, index)) > room:
+        if page and sum(widths[i] + gap for i in (*page, index)) > room:
             yield page
             page = []
         page.append(index)

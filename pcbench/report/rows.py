@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pcbench.catalog.cards import Card, Figure, all_cards
+from pcbench.catalog.tasks import find_task
 from pcbench.records.record import Record
 from pcbench.records.statistics import Summary, seed_groups, summarise
 from pcbench.report.columns import Column
@@ -105,7 +106,12 @@ def measured_rows(records: Sequence[Record]) -> list[Row]:
             explained = {key for other in siblings for key in other.records[-1].run.changes}
             keys = [key for key in own if key in stated | (differing - explained)]
             row.variant = [f"{key}={_written(own[key])}" for key in keys]
-            row.variant += [f"{origin} {name}" for name, origin in record.run.inputs.items()]
+            usual = find_task(record.task).inputs
+            row.variant += [
+                f"{origin} {name}"
+                for name, origin in record.run.inputs.items()
+                if name not in usual and origin != "computed"
+            ]
     return rows
 
 

@@ -89,6 +89,8 @@ def _measured(row: Row, column: Column, rows: list[Row], first: bool) -> Cell:
     if summary.deviation is not None and (first or not column.is_cost):
         text += f"±{column.text(summary.deviation, like=summary.mean)}"
         text += f" ({summary.seeds})" * first
+    if column.is_cost:  # a baseline is always the cheapest, which tells nothing
+        rows = [r for r in rows if r.family != "baseline"] * (row.family != "baseline")
     best = any(beats(row, other, column) for other in rows)
     return Cell(text, bold=best and not any(beats(other, row, column) for other in rows))
 

@@ -10,6 +10,7 @@ from typing import Any
 from torch import nn
 
 from pcbench.catalog.cards import find_card
+from pcbench.catalog.sources import load_code
 from pcbench.catalog.tasks import find_task
 from pcbench.errors import require
 from pcbench.records import store
@@ -20,7 +21,7 @@ from pcbench.runner.execute import execute
 from pcbench.runner.models import Blueprint
 from pcbench.runner.plan import Request, plan
 from pcbench.runner.repeat import plan_again
-from pcbench.runner.settings import HARNESS_ARGUMENTS, parse_overrides
+from pcbench.runner.settings import parse_overrides
 from pcbench.schema import listed
 
 PathName = str | PathLike[str]
@@ -92,10 +93,11 @@ def load_model(id: str, task: str, checkpoint: PathName | None = None, **args: A
     A published checkpoint supplies the class and channel counts; one of ours, all its arguments.
     `args` go to the constructor and win over both.
     """
-    task = find_task(task).id
-    blueprint = Blueprint(find_card(id, task), task)
+    spec = find_task(task)
+    blueprint = Blueprint(find_card(id, spec.id), spec.id)
     loaded = None if checkpoint is None else checkpoints.load(Path(checkpoint).expanduser())
-    harness = blueprint.implied(loaded) if loaded else {}
     own = loaded.description.model if loaded and loaded.description else blueprint.run.args
-    harness |= {name: args.pop(name) for name in HARNESS_ARGUMENTS if name in args}
-    return blueprint.build(blueprint.bind(harness, blueprint.checked(own | args)), loaded).eval()
+    given = own | (blueprint.implied(loaded) if loaded else {}) | args
+    reserved = load_code(spec.code).harness_arguments
+    harness = {name: given.pop(name) for name in reserved if name in given}
+    return blueprint.build(blueprint.bind(harness, blueprint.checked(given)), loaded).eval()

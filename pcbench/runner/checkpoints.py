@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from pcbench.data.formats import refuse_web_page
 from pcbench.errors import UsageError, blaming, require
-from pcbench.files import staged
+from pcbench.files import key_of, sha256, staged
 from pcbench.nn.published import State
 from pcbench.schema import typed
 
@@ -59,7 +59,17 @@ def save(module: nn.Module, description: Description, path: Path) -> None:
 
 
 def load(path: Path) -> Checkpoint:
-    """Read a checkpoint of either kind. No code in the file is ever run."""
+    """Read a checkpoint of either kind. No code in the file is ever run.
+
+    A folder stands for published weights that come in several files: each tensor's name then
+    starts with its file's.
+    """
+    if path.is_dir():
+        parts = {file.name: load(file).state for file in _weight_files(path)}
+        joined = {
+            f"{part}.{key}": value for part, own in parts.items() for key, value in own.items()
+        }
+        return Checkpoint(path, joined, None)
     with blaming(path, safetensors.SafetensorError):
         refuse_web_page(path)
         with path.open("rb") as file:
@@ -73,6 +83,18 @@ def load(path: Path) -> Checkpoint:
         broken = [name for name, tensor in state.items() if tensor.isnan().any()]
         require(not broken, f"holds NaN in {broken[:1]}")
     return Checkpoint(path, state, description)
+
+
+def digest(path: Path) -> str:
+    """The SHA-256 of a checkpoint file, or a key over those of a folder."""
+    return key_of(list(map(sha256, _weight_files(path)))) if path.is_dir() else sha256(path)
+
+
+def _weight_files(folder: Path) -> list[Path]:
+    """lidar-bonnetal's weight files have no suffix, unlike the settings and logs beside them."""
+    files = sorted(f for f in folder.glob("[!.]*") if f.is_file() and not f.suffix)
+    require(files, f"{folder}: is a folder, and holds no weight files")
+    return files
 
 
 def _safetensors(path: Path) -> tuple[State, Description | None]:

@@ -19,7 +19,7 @@ from pcbench.files import staged
 from pcbench.runner import checkpoints
 from pcbench.runner.job import Job
 from pcbench.runner.train import train
-from pcbench.scoring.evaluator import Evaluator
+from pcbench.scoring.evaluator import Evaluator, Scores
 from pcbench.tasks.method import Method
 from pcbench.tasks.task import Task
 from pcbench.terminal import progress, say
@@ -42,10 +42,11 @@ def fit_and_score(job: Job, doing: Callable[[str], None]) -> dict[str, Any]:
             start, module = time.monotonic(), job.module(weights)
             _predict(job, task, task.adopt(module).eval(), part, evaluator, export)
             seconds["evaluate"] += round(time.monotonic() - start)
-    scores = evaluator.scores()
+    scores = evaluator.scores() if part.labelled else Scores({}, {}, {})
     if not all(map(math.isfinite, scores.metrics.values())):
         raise ValueError("a metric is not finite")
     return vars(scores) | {
+        "notes": job.record.notes + scores.notes,
         "params": sum(parameter.numel() for parameter in module.parameters()),
         "seconds": dict(seconds),
         "hardware": job.compute.facts(),
@@ -96,7 +97,8 @@ def _predict(
             samples = list(part.scored.only(ids[start : start + size]))
             predictions = task.predict_samples(method, samples)
             for sample, prediction in zip(samples, predictions, strict=True):
-                evaluator.add(sample, prediction)
+                if sample.target is not None:
+                    evaluator.add(sample, prediction)
                 if export:
                     evaluator.export(export, sample, prediction)
             advance(len(samples))

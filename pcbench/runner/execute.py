@@ -59,4 +59,5 @@ def _outcome(record: Record) -> str:
         return f"failed: {record.error}"
     headline = find_task(record.task).headline
     speed = f", {record.latency_ms.p50:.3g} ms a sample" if record.latency_ms else ""
-    return f"{headline} {record.metrics[headline]:.4g}{speed}"
+    score = f"{headline} {record.metrics[headline]:.4g}" if record.metrics else "no labels to score"
+    return score + speed

@@ -61,7 +61,7 @@ class Blueprint:
         return bound
 
     def implied(self, checkpoint: Checkpoint) -> dict[str, Any]:
-        """The harness's arguments that the checkpoint was made with, as far as it tells."""
+        """The arguments that the checkpoint was made with, as far as it tells."""
         with blaming(f"{checkpoint.path} does not fit {self.card.id}", IndexError):
             if described := checkpoint.description:
                 require(
@@ -70,7 +70,9 @@ class Blueprint:
                 )
                 return described.arguments
             return (
-                self.kind.published_args(checkpoint.state) if issubclass(self.kind, Method) else {}
+                dict(self.kind.published_args(checkpoint.state))
+                if issubclass(self.kind, Method)
+                else {}
             )
 
     def build(self, args: Mapping[str, Any], checkpoint: Checkpoint | None = None) -> nn.Module:

@@ -12,7 +12,7 @@ from pcbench.catalog.data import Data, Part, find_root
 from pcbench.catalog.sources import is_yaml, load_code
 from pcbench.catalog.tasks import find_task
 from pcbench.errors import require
-from pcbench.files import key_of, sha256
+from pcbench.files import key_of
 from pcbench.records.facts import environment, protocol_facts
 from pcbench.records.record import ProtocolFacts, Record, RunFacts
 from pcbench.runner import checkpoints
@@ -24,6 +24,7 @@ from pcbench.runner.settings import MEASURING, resolve
 from pcbench.schema import typed
 from pcbench.tasks.method import Method
 from pcbench.tasks.task import Task
+from pcbench.terminal import say
 
 MAX_SEEDS = 1000
 
@@ -49,7 +50,8 @@ class Request:
 def plan(request: Request) -> list[Job]:
     """One job for each method and seed, each with the record that it will fill in."""
     spec = find_task(request.task)
-    names = runnable(spec.id) if list(request.methods) == ["all"] else request.methods
+    everything = list(request.methods) == ["all"]
+    names = runnable(spec.id) if everything else request.methods
     benchmark = find_benchmark(spec.id, request.dataset)
     blueprints = {name: Blueprint(find_card(name, spec.id), spec.id) for name in names}
     require(blueprints, "name at least one method")
@@ -62,16 +64,24 @@ def plan(request: Request) -> list[Job]:
     preset, settings = _preset(request, benchmark, checkpoint)
     task_type = load_code(spec.code)
     resolved = {
-        name: resolve(spec, task_type, blueprint, settings, checkpoint, request.overrides)
+        name: resolve(benchmark, task_type, blueprint, settings, checkpoint, request.overrides)
         for name, blueprint in blueprints.items()
     }
     root, split = find_root(benchmark, request.data_root), request.split or benchmark.split
     data = Data(benchmark, root, request.subset)
     parts = data.parts(split, training=not checkpoint)
+    require(
+        request.export or all(part.labelled for part in parts),
+        f"the {split} split has no labels; give --export DIR to write its predictions",
+    )
     jobs = []
     for name, blueprint in blueprints.items():
         config, changes = resolved[name]
         task: Task[Any, Any] = task_type(benchmark, config, request.compute.device)
+        if obstacle := task.obstacle(blueprint.kind):
+            require(everything, f"{name} cannot run on {benchmark.id}: {obstacle}")
+            say(f"skipping {name}: {obstacle}")
+            continue
         arguments = _check_model(task, blueprint, checkpoint, build=bool(changes))
         if checkpoint:
             _check_unseen(checkpoint, data, parts, split)
@@ -90,6 +100,7 @@ def plan(request: Request) -> list[Job]:
                 run=run,
                 environment=environment("numba", "torch"),
                 config=asdict(config),
+                notes=sorted({note for part in parts for note in part.notes}),
             )
             jobs.append(
                 Job(
@@ -186,7 +197,7 @@ def _run(
     splits = [split for part in parts for split in (part.train, part.scored) if split]
     inputs = {key: origin for split in splits for key, origin in task.check(split).items()}
     card, version = blueprint.card, blueprint.version()
-    checkpoint = sha256(request.checkpoint) if request.checkpoint else None
+    checkpoint = checkpoints.digest(request.checkpoint) if request.checkpoint else None
     config = {key: value for key, value in asdict(task.config).items() if key not in MEASURING}
     return RunFacts(
         key=key_of(protocol.key, card.id, config, request.compute.precision, version, checkpoint),

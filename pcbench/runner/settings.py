@@ -6,7 +6,8 @@ from functools import reduce
 from itertools import combinations
 from typing import Any
 
-from pcbench.catalog.tasks import TaskSpec
+from pcbench.catalog.benchmarks import Benchmark
+from pcbench.catalog.tasks import find_task
 from pcbench.errors import UsageError, blaming, require, unknown
 from pcbench.runner.checkpoints import Checkpoint
 from pcbench.runner.models import Blueprint
@@ -14,7 +15,6 @@ from pcbench.schema import flattened, merged, typed
 from pcbench.tasks.config import Config, Evaluation, Probe, Protocol, Recipe
 from pcbench.tasks.task import Task
 
-HARNESS_ARGUMENTS = ("num_classes", "in_channels", "num_points")
 # These change how a run is measured, not what it predicts.
 MEASURING = ("eval", "probe")
 
@@ -38,7 +38,7 @@ def parse_overrides(overrides: Sequence[str] | Mapping[str, Any]) -> dict[str, A
 
 
 def resolve(
-    spec: TaskSpec,
+    benchmark: Benchmark,
     task_type: type[Task[Any, Any]],
     blueprint: Blueprint,
     preset: Mapping[str, Any],
@@ -46,17 +46,25 @@ def resolve(
     overrides: Mapping[str, Any],
 ) -> tuple[Config[Protocol], dict[str, Any]]:
     """Return the configuration, and the settings in which it departs from the method's own."""
-    base: dict[str, Any] = {"protocol": preset, "inputs": blueprint.run.inputs, "recipe": "unified"}
-    base["model"] = {k: v for k, v in blueprint.defaults().items() if k not in HARNESS_ARGUMENTS}
+    spec, reserved = find_task(benchmark.task), task_type.harness_arguments
+    declared = spec.inputs if blueprint.run.inputs is None else blueprint.run.inputs
+    base: dict[str, Any] = {
+        "protocol": preset,
+        "model": {key: value for key, value in blueprint.defaults().items() if key not in reserved},
+        "inputs": task_type.usable(declared, benchmark),
+        "recipe": "unified",
+    }
     if checkpoint:
         base |= {"recipe": "checkpoint", "train": None}
         base["protocol"] = {**preset, "train_samples": 0}
     else:
-        base["train"] = _recipe(spec, blueprint, overrides.get("recipe", "unified"))
+        base["train"] = _recipe(
+            spec.recipe | benchmark.recipe, blueprint, overrides.get("recipe", "unified")
+        )
     usual = _typed(task_type, blueprint, base)
-    _check_keys(usual, overrides)
+    _check_keys(usual, overrides, reserved)
     if checkpoint:
-        base |= _from_checkpoint(task_type, blueprint, checkpoint)
+        base |= _from_checkpoint(task_type, blueprint, checkpoint, usual)
     config = _typed(task_type, blueprint, merged(base, overrides))
     if checkpoint:
         untrained = config.recipe == "checkpoint" and config.protocol.train_samples == 0
@@ -73,42 +81,45 @@ def resolve(
     return config, changes
 
 
-def _recipe(spec: TaskSpec, blueprint: Blueprint, name: object) -> dict[str, Any]:
+def _recipe(unified: dict[str, Any], blueprint: Blueprint, name: object) -> dict[str, Any]:
     run = blueprint.run
     if name not in ("unified", "authors"):
         raise unknown("recipe", str(name), ("unified", "authors"))
     if name == "unified" or (run.authors is None and run.fidelity == "baseline"):
-        return spec.recipe | ({"lr": run.lr} if run.lr else {})
+        return unified | ({"lr": run.lr} if run.lr else {})
     if run.authors is None:
         raise UsageError(f"the card of {blueprint.card.id} has no authors' recipe")
     return run.authors
 
 
 def _from_checkpoint(
-    task_type: type[Task[Any, Any]], blueprint: Blueprint, checkpoint: Checkpoint
+    task_type: type[Task[Any, Any]],
+    blueprint: Blueprint,
+    checkpoint: Checkpoint,
+    usual: Config[Protocol],
 ) -> dict[str, Any]:
     """Its own arguments and inputs; for a published one, the inputs that fill its channels."""
-    channels = blueprint.implied(checkpoint).get("in_channels")
+    implied = blueprint.implied(checkpoint)
     if checkpoint.description:
         return {"model": checkpoint.description.model, "inputs": checkpoint.description.inputs}
     known = task_type.input_channels
-    choices = [
-        blueprint.run.inputs,
-        *(c for n in range(len(known) + 1) for c in combinations(known, n)),
-    ]
-    fitting = (list(c) for c in choices if 3 + sum(known[name] for name in c) == channels)
-    return {"inputs": next(fitting, blueprint.run.inputs)}
+    choices = [usual.inputs, *(c for n in range(len(known) + 1) for c in combinations(known, n))]
+    fitting = (
+        list(c) for c in choices if 3 + sum(map(known.__getitem__, c)) == implied.get("in_channels")
+    )
+    model = {name: implied.get(name, value) for name, value in usual.model.items()}
+    return {"model": model, "inputs": next(fitting, usual.inputs)}
 
 
-def _check_keys(usual: Config[Protocol], overrides: Mapping[str, Any]) -> None:
+def _check_keys(
+    usual: Config[Protocol], overrides: Mapping[str, Any], reserved: Sequence[str]
+) -> None:
     """Offer the nearest key from any section, since the section is what people misremember."""
     valid = [key for key, _ in flattened(asdict(usual))]
     for key, value in flattened(overrides):
         section, _, name = key.partition(".")
         if section == "model" and name:
-            require(
-                name not in HARNESS_ARGUMENTS, f"{key} is set by the benchmark and its protocol"
-            )
+            require(name not in reserved, f"{key} is set by the benchmark and its protocol")
         elif section == "train" and usual.train is None:
             require(value is None, f"with a checkpoint nothing is trained: drop {key}")
         elif key not in valid:

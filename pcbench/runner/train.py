@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -17,7 +18,7 @@ from pcbench.tasks.task import Task
 from pcbench.terminal import duration, progress, say
 from pcbench.types import Rng
 
-ESTIMATE_AFTER_S = 1.0
+ESTIMATE_AFTER_STEPS, ESTIMATE_BY_S = 7, 10.0
 
 
 def train(task: Task[Any, Any], method: Method, split: Split, compute: Compute, rng: Rng) -> None:
@@ -80,16 +81,18 @@ def _descend(optimizer: torch.optim.Optimizer, loss: Tensor, recipe: Recipe, ste
 
 
 class _Estimate:
-    """Says once how long training will take, leaving out the first step's warm-up."""
+    """Says once how long training will take, from the latest steps: the first ones are slow."""
 
     def __init__(self, steps: int, label: str) -> None:
         self._steps, self._label = steps, label
-        self._done, self._start, self._said = 0, 0.0, False
+        self._ends: list[float] | None = []
 
     def step(self) -> None:
-        self._done += 1
-        if self._done == 1:
-            self._start = time.monotonic()
-        elif not self._said and (spent := time.monotonic() - self._start) >= ESTIMATE_AFTER_S:
-            self._said = True
-            say(f"  {self._label} takes about {duration(spent / (self._done - 1) * self._steps)}")
+        if (ends := self._ends) is None:
+            return
+        ends.append(time.monotonic())
+        spent = ends[-1] - ends[0]
+        if (len(ends) >= ESTIMATE_AFTER_STEPS and spent >= 1) or spent >= ESTIMATE_BY_S:
+            typical = float(np.median(np.diff(ends[(len(ends) - 1) // 2 :])))
+            say(f"  {self._label} takes about {duration(typical * self._steps)}")
+            self._ends = None

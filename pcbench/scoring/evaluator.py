@@ -25,7 +25,7 @@ class Packed:
     @classmethod
     def of(cls, array: Array) -> Self:
         array = array.astype(array.dtype.newbyteorder("<"))
-        text = base64.b64encode(zlib.compress(array.tobytes(), 9)).decode()
+        text = base64.b64encode(zlib.compress(array.tobytes())).decode()
         return cls(array.dtype.str, list(array.shape), text)
 
     def array(self) -> Array:

@@ -10,6 +10,7 @@ import numpy as np
 
 from pcbench.data.formats import refuse_web_page
 from pcbench.data.formats.npy import read_array
+from pcbench.data.formats.text import is_content
 from pcbench.errors import UsageError, blaming, require, unknown
 from pcbench.files import files_by_stem, from_text, read_text
 
@@ -89,9 +90,7 @@ def _text(path: Path, classes: Sequence[str]) -> tuple[list[str], list[int]]:
 
 def _rows(lines: Sequence[str]) -> list[tuple[int, list[str]]]:
     """The 1-based number and the cells of each line that holds any."""
-    kept = {
-        n: line.strip() for n, line in enumerate(lines, 1) if line.strip(' \t,;|"')[:1] not in "#"
-    }
+    kept = {n: line.strip() for n, line in enumerate(lines, 1) if is_content(line)}
     last = next(reversed(kept.values()), "")
     separator = next((mark for mark in "\t;|," if mark in last), " ")
     table: Iterable[list[str]] = csv.reader(

@@ -9,17 +9,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from pcbench.data.augment import Augmentation
 from pcbench.data.dataset import Split
 from pcbench.data.transforms import Sampler, normals_of, sample_rows, unit_sphere
 from pcbench.errors import require
 from pcbench.tasks.config import Protocol
-from pcbench.tasks.method import Method
-from pcbench.tasks.task import Lap, Task, checked
+from pcbench.tasks.method import Method, Plain
+from pcbench.tasks.task import VOTE, Lap, Task, checked, point_tensor
 from pcbench.types import Cloud, Rng, Sample
-
-# Every vote after the first sees the shape rescaled, as RS-CNN's and PointMLP's voting does.
-VOTE = Augmentation(scale=[0.85, 1.15], per_axis=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,20 +35,15 @@ class Classifier(Method):
 
     def prepare(self, cloud: Cloud) -> Tensor:
         """One sampled, y-up shape in the unit sphere to the network's input, without batch axis."""
-        return torch.from_numpy(np.column_stack([cloud.xyz, *cloud.fields.values()])).float()
+        return point_tensor(cloud)
 
     def finish(self, output: Any) -> Tensor:
         """The network's output to logits `(B, K)`."""
         return output
 
 
-class _Plain(Classifier):
-    def __init__(self, module: nn.Module) -> None:
-        super().__init__()
-        self.module = module
-
-    def forward(self, points: Tensor) -> Tensor:
-        return self.module(points)
+class _Plain(Plain, Classifier):
+    pass
 
 
 class Classification(Task[ShapeProtocol, Classifier]):

@@ -34,13 +34,16 @@ class Recipe:
     final_lr: float = 0.0  # as a share of `lr`
     steps: int = 10  # the number of plateaus in the `step` schedule
     label_smoothing: float = 0.0
+    balance: float = 0.0  # per-point losses weigh a class by its share to minus this power
+    lovasz: float = 0.0  # the weight of the Lovász loss in per-point losses
     clip_norm: float | None = None
     augment: Augmentation = field(default_factory=Augmentation)
 
     def __post_init__(self) -> None:
         require(self.lr > 0, "train.lr must be positive")
         require(self.batch_size >= 1, "train.batch_size must be 1 or more")
-        require(self.weight_decay >= 0, "train.weight_decay must not be negative")
+        for name in ("weight_decay", "balance", "lovasz"):
+            require(getattr(self, name) >= 0, f"train.{name} must not be negative")
         require(self.steps >= 2, "train.steps must be 2 or more")
         require(self.clip_norm is None or self.clip_norm > 0, "train.clip_norm must be positive")
         for name in ("momentum", "warmup", "label_smoothing"):

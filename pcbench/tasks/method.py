@@ -1,10 +1,11 @@
 """What every method is: a module, with hooks for those that need more than `forward`."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.optim.optimizer import ParamsT
 
 from pcbench.errors import UsageError, some
 from pcbench.nn.published import State
@@ -36,7 +37,7 @@ class Method(nn.Module):
         return [optimizer_for(parameters, recipe)] if parameters else []
 
     @classmethod
-    def published_args(cls, state: State) -> dict[str, int]:
+    def published_args(cls, state: State) -> Mapping[str, Any]:
         """The constructor arguments that a published checkpoint's shapes imply."""
         return {}
 
@@ -45,13 +46,31 @@ class Method(nn.Module):
         load_exactly(self, state)
 
 
-def optimizer_for(parameters: list[nn.Parameter], recipe: Recipe) -> torch.optim.Optimizer:
+class Plain(Method):
+    """A module with no hooks of its own. Each task mixes its base class in."""
+
+    def __init__(self, module: nn.Module) -> None:
+        super().__init__()
+        self.module = module
+
+    def forward(self, *inputs: Any) -> Any:
+        return self.module(*inputs)
+
+
+def optimizer_for(parameters: ParamsT, recipe: Recipe) -> torch.optim.Optimizer:
     """The recipe's optimizer."""
     lr, decay, momentum = recipe.lr, recipe.weight_decay, recipe.momentum
     if recipe.optimizer == "sgd":
         return torch.optim.SGD(parameters, lr, momentum, weight_decay=decay, fused=True)
     kind = torch.optim.AdamW if recipe.optimizer == "adamw" else torch.optim.Adam
     return kind(parameters, lr, (momentum, 0.999), weight_decay=decay, fused=True)
+
+
+def slowed(module: nn.Module, part: str, lr: float) -> list[dict[str, Any]]:
+    """Parameter groups in which those with `part` in their names learn at the rate `lr`."""
+    named = dict(module.named_parameters())
+    slow = [named.pop(name) for name in list(named) if part in name]
+    return [{"params": list(named.values())}, {"params": slow, "lr": lr}]
 
 
 def load_exactly(module: nn.Module, state: State) -> None:

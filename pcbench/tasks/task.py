@@ -4,21 +4,26 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from pcbench.catalog.benchmarks import Benchmark
+from pcbench.data.augment import Augmentation
 from pcbench.data.dataset import Split
 from pcbench.data.transforms import rng_for
 from pcbench.tasks.config import Config, Protocol
 from pcbench.tasks.method import Method
-from pcbench.types import Rng, Sample
+from pcbench.types import Cloud, Rng, Sample
 
 P = TypeVar("P", bound=Protocol)
 M = TypeVar("M", bound=Method)
 
 # Called with "prepare", "model" or "finish" as each stretch of that stage ends.
 Lap = Callable[[str], None]
+
+# Every vote after the first sees its input rescaled, as RS-CNN's and PointMLP's voting does.
+VOTE = Augmentation(scale=[0.85, 1.15], per_axis=True)
 
 
 class Task(ABC, Generic[P, M]):
@@ -28,12 +33,23 @@ class Task(ABC, Generic[P, M]):
     method_type: ClassVar[type[Method]]
     # The inputs beyond xyz that a card may declare, with their channel counts.
     input_channels: ClassVar[dict[str, int]]
+    # The constructor arguments that `arguments` supplies, which no user may set.
+    harness_arguments: ClassVar[tuple[str, ...]] = ("num_classes", "in_channels", "num_points")
     # How many samples of the scored split a latency is measured over.
     timed_samples: ClassVar[int] = 8
 
     def __init__(self, benchmark: Benchmark, config: Config[P], device: torch.device) -> None:
         self.benchmark, self.config, self.device = benchmark, config, device
         self.protocol = config.protocol
+
+    @classmethod
+    def usable(cls, inputs: Sequence[str], benchmark: Benchmark) -> list[str]:
+        """Those of a card's inputs that it takes on this benchmark."""
+        return list(inputs)
+
+    def obstacle(self, kind: type[nn.Module]) -> str | None:
+        """Why a method of this class cannot run here, if it cannot."""
+        return None
 
     def arguments(self) -> dict[str, Any]:
         """What the harness passes to constructors that name it."""
@@ -76,6 +92,11 @@ class Task(ABC, Generic[P, M]):
         """Predict from the inputs alone, each with randomness that depends only on its id."""
         rngs = [rng_for("predict", sample.id) for sample in samples]
         return self.predict(method, [sample.input for sample in samples], rngs, lap)
+
+
+def point_tensor(cloud: Cloud) -> Tensor:
+    """`(N, C)` float32: xyz, then each field."""
+    return torch.from_numpy(np.column_stack([cloud.xyz, *cloud.fields.values()])).float()
 
 
 def checked(output: object, shape: tuple[int, ...]) -> Tensor:

@@ -5,6 +5,7 @@ from support import DATA, devices, parity_case
 
 import pcbench
 from pcbench.catalog.cards import all_cards
+from pcbench.scoring.evaluator import Packed
 
 CASES = sorted(path.name for path in (DATA / "parity").glob("*-*"))
 
@@ -17,16 +18,17 @@ def test_published_weights_give_the_published_outputs(name, device, tmp_path, mo
     model = pcbench.load_model(case["model"], case["task"], checkpoint=file).to(device)
     assert sum(p.numel() for p in model.parameters()) == case["parameters"]
     inputs = [torch.from_numpy(arrays[key]).to(device) for key in case["inputs"]]
-    ((key, stored),) = case["outputs"].items()
     for gradients in (False, True):  # the two take different routes
         with torch.set_grad_enabled(gradients):
-            output = model.network(*inputs)
-        if stored["activation"] != "none":
-            output = getattr(output, stored["activation"])(-1)
-        kept = output.detach().cpu().numpy()[tuple(np.s_[::step] for step in stored["stride"])]
-        error, tolerance = np.abs(kept - arrays[key]), case["tolerance"][key]
-        assert (error <= tolerance["atol"]).mean() >= tolerance["quantile"]
-        assert error.max() <= tolerance["max_abs"]
+            raw = model.network(*inputs).detach().cpu()
+        for key, stored in case["outputs"].items():
+            output = (
+                raw if stored["activation"] == "none" else getattr(raw, stored["activation"])(-1)
+            )
+            kept = output.numpy()[tuple(np.s_[::step] for step in stored["stride"])]
+            error, tolerance = np.abs(kept - arrays[key]), case["tolerance"][key]
+            assert (error <= tolerance["atol"]).mean() >= tolerance["quantile"]
+            assert error.max() <= tolerance["max_abs"]
 
 
 def test_every_claim_of_parity_has_a_test():
@@ -48,6 +50,14 @@ def test_the_released_pointnet_scores_185_of_198(cli, samples):
     ).json
     assert record["metrics"]["oa"] == pytest.approx(100 * 185 / 198)
     assert record["protocol"]["subset"] and not record["protocol"]["full"]
+
+
+def test_the_released_dgcnn_segments_a_real_room(cli, samples):
+    checkpoint, root = samples / "checkpoints/dgcnn_s3dis/model_5.t7", samples / "s3dis"
+    command = "run segmentation --method dgcnn --dataset s3dis --subset --json probe.repeats=0"
+    (record,) = cli(command, "--data-root", root, "--checkpoint", checkpoint).json
+    assert record["metrics"]["oa"] >= 77
+    assert Packed(**record["samples"]["counts"]).array()[0, 1].sum() == 175_538
 
 
 def test_a_published_checkpoint_gives_its_class_and_channel_counts(tmp_path):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -13,44 +14,55 @@ from pcbench.files import read_text
 from pcbench.types import Array, Cloud
 
 SEPARATORS = (";", "|", ",", None)
-_BLANK = ' \t,;|"'
+_BLANK = ' \t\r,;|"'
+_ERROR_CELL = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 _DECIMAL_COMMA = re.compile(r"(?<![\d,])(0|\d{4,}),\d|,(\d{1,2}|\d{4,})(?!\d)")
 
 
 def read(path: Path) -> Cloud:
     """Read x, y and z from the columns so named, or else from the first three."""
-    names, table = read_table(path)
-    return cloud_from(dict(zip(names, table.T, strict=True)) if names else numbered_columns(table))
+    return cloud_from(read_columns(path))
 
 
-def read_table(path: Path) -> tuple[list[str], Array]:
-    """Return the column names, if there is a header, and the float64 rows of three or more numbers.
+def read_columns(path: Path) -> dict[str, Array]:
+    """Return a table's columns, named by its header if it has one that names x, y and z.
 
-    Comments, empty rows and a title above the header are skipped.
+    Comments, empty rows and a title above the header are skipped. Under a header, columns other
+    than the coordinates may hold text.
     """
     lines = read_text(path).splitlines()
-    start, separator = _first_row(lines)
-    numbers = [n for n in range(start, len(lines)) if _is_content(lines[n])]
-    rows = [lines[n] for n in numbers]
+    start, separator, names = _layout(lines)
+    rows, numbers = content_lines(lines, start)
     if separator != "," and any("," in row for row in rows):
         rows = _with_decimal_points(rows, numbers)
-    if separator and not rows[0].rsplit(separator, 1)[1].strip():
+    if separator and not names and not rows[0].rsplit(separator, 1)[1].strip():
         rows = [row.rstrip(separator + " \t") for row in rows]
-    table = parse_rows(rows, numbers, separator)
-    above = [line for line in lines[:start] if line.strip(_BLANK)]
-    if path.suffix.lower() == ".pts" and above and above[-1].strip().isdigit():
-        check_count(len(table), int(above[-1]))
-    names = _cells(above[-1].lstrip("#/ "), separator) if above else []
-    names = [re.sub(r"\s*[(\[].*[)\]]$", "", name) for name in names]  # "x (m)"
-    if not {name.lower() for name in names} >= set("xyz"):
-        headed = len(names) == table.shape[1] and _is_content(above[-1])
-        require(not headed or len(names) == 3, f"its header names no x, y and z: {above[-1:]}")
-        return [], table
-    require(
-        len(set(names)) == len(names) == table.shape[1],
-        f"its header has {len(set(names))} distinct names for {table.shape[1]} columns",
-    )
-    return names, table
+    if not names:
+        table = parse_rows(rows, numbers, separator)
+        counted = [line for line in lines[:start] if line.strip().isdigit()]
+        if path.suffix.lower() == ".pts" and counted:
+            check_count(len(table), int(counted[-1]))
+        return numbered_columns(table)
+    require(len(set(names)) == len(names), f"its header repeats a name: {', '.join(names)}")
+    with suppress(ValueError):
+        return dict(zip(names, parse_rows(rows, numbers, separator).T, strict=True))
+    return _mixed_columns(rows, numbers, separator, names)
+
+
+def _mixed_columns(
+    rows: Sequence[str], numbers: Sequence[int], separator: str | None, names: Sequence[str]
+) -> dict[str, Array]:
+    """The slow way, for a table with text or empty cells beside its coordinates."""
+    axes = [i for i, name in enumerate(names) if name.lower() in ("x", "y", "z")]
+    table = [_cells(row, separator) for row in rows]
+    for cells, row, number in zip(table, rows, numbers, strict=True):
+        cells += [""] * (len(names) - len(cells)) * bool(separator)
+        require(
+            len(cells) == len(names) and all(_is_number(cells[i]) for i in axes),
+            f"line {number + 1} should hold {', '.join(names)}: {row[:80]!r}",
+        )
+    columns = {name: np.array(cells) for name, *cells in zip(names, *table, strict=True)}
+    return {n: c.astype(float) if all(map(_is_number, c)) else c for n, c in columns.items()}
 
 
 def parse_rows(
@@ -64,7 +76,9 @@ def parse_rows(
         return np.empty((0, columns or 0))
     wanted = range(columns) if columns else None
     try:
-        return np.loadtxt(rows, delimiter=separator, usecols=wanted, ndmin=2, quotechar='"')
+        return np.loadtxt(
+            rows, delimiter=separator, usecols=wanted, ndmin=2, quotechar='"', comments=None
+        )
     except ValueError:
         width = columns or len(_cells(rows[0], separator))
         for row, number in zip(rows, numbers, strict=True):
@@ -77,21 +91,34 @@ def parse_rows(
 
 def content_lines(lines: Sequence[str], start: int = 0) -> tuple[list[str], list[int]]:
     """The lines that are neither empty nor comments, and their 0-based numbers."""
-    numbers = [n for n in range(start, len(lines)) if lines[n].lstrip()[:1] not in "#"]
+    numbers = [n for n in range(start, len(lines)) if is_content(lines[n])]
     return [lines[n] for n in numbers], numbers
 
 
-def _first_row(lines: Sequence[str]) -> tuple[int, str | None]:
+def _layout(lines: Sequence[str]) -> tuple[int, str | None, list[str]]:
+    """The first row's 0-based line, the separator, and the header's names if there are any."""
+    header: tuple[str | None, list[str]] | None = None
+    above: list[str] = []
     for number, line in enumerate(lines):
-        if not _is_content(line):
+        splits = {mark: _cells(line.lstrip("#/ "), mark) for mark in SEPARATORS}
+        for mark, cells in splits.items():
+            names = [re.sub(r"\s*[(\[].*[)\]]$", "", cell) for cell in cells]  # "x (m)"
+            if {name.lower() for name in names} >= set("xyz") and not header:
+                header = mark, names
+        if not is_content(line):
             continue
-        splits = {mark: _cells(line.partition("#")[0], mark) for mark in SEPARATORS}
-        for separator, cells in splits.items():
-            if len(cells) >= 3 and all(map(_is_number, cells)):
-                return number, separator
+        counts = {mark: sum(map(_is_number, cells)) for mark, cells in splits.items()}
+        if header and counts[header[0]] >= 2:
+            return number, *header
+        for mark, cells in splits.items():
+            if counts[mark] == len(cells) >= 3:
+                named = len(cells) > 3 and above and len(_cells(above[-1], mark)) == len(cells)
+                require(not named, f"its header names no x, y and z: {above[-1:]}")
+                return number, mark, []
         # A damaged first row must not pass for a title.
-        if any(2 * sum(map(_is_number, cells)) > max(len(cells), 2) for cells in splits.values()):
+        if any(2 * counts[mark] > max(len(cells), 2) for mark, cells in splits.items()):
             raise UsageError(f"line {number + 1} should hold 3 or more numbers: {line[:80]!r}")
+        above.append(line)
     raise UsageError("holds no row of three or more numbers")
 
 
@@ -105,8 +132,10 @@ def _with_decimal_points(rows: list[str], numbers: list[int]) -> list[str]:
     return [row.replace(",", ".") for row in rows]
 
 
-def _is_content(line: str) -> bool:
-    return line.lstrip(_BLANK)[:1] not in "#/"
+def is_content(line: str) -> bool:
+    """Whether a line is neither empty nor a comment. A spreadsheet's `#N/A` is no comment."""
+    text = line.lstrip(_BLANK)
+    return bool(text) and (not text.startswith(("#", "//")) or bool(_ERROR_CELL.match(text)))
 
 
 def _cells(line: str, separator: str | None) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 from pcbench.data.dataset import Dataset, Split
 from pcbench.data.formats import refuse_web_page
 from pcbench.data.formats.off import read_mesh
-from pcbench.data.formats.text import content_lines, read_table
+from pcbench.data.formats.text import content_lines, read_columns
 from pcbench.data.meshes import sample_surface
 from pcbench.data.shapes import Shape, cached_shapes, hdf5_shapes
 from pcbench.data.transforms import rng_for, sample_rows, unit_sphere
@@ -99,7 +99,7 @@ def _ids(path: Path) -> list[str]:
 
 def _text_shape(path: Path) -> Cloud:
     """These files are y-up already, but not centred."""
-    table = read_table(path)[1]
+    table = np.column_stack(list(read_columns(path).values()))
     require(table.shape[1] in (3, 6), f"has {table.shape[1]} columns, not xyz or xyz and normals")
     return Cloud(table[:, :3], {"normals": table[:, 3:]} if table.shape[1] == 6 else {})
 

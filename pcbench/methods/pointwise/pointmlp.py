@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from pcbench import ops
 from pcbench.nn import Dense, classifier
 from pcbench.nn.linear import linear
-from pcbench.nn.published import Published, State, numbered, shape_of
+from pcbench.nn.published import Published, State, counts, numbered
 from pcbench.tasks.classification import Classifier
 
 
@@ -96,8 +96,7 @@ class PointMLP(Classifier):
 
     @classmethod
     def published_args(cls, state: State) -> dict[str, int]:
-        channels = shape_of(state, "embedding.net.0.weight")[1]
-        return {"num_classes": shape_of(state, "classifier.8.weight")[0], "in_channels": channels}
+        return counts(state, last="classifier.8", first="embedding.net.0")
 
     def load_published(self, state: State) -> None:
         with Published(state) as weights:

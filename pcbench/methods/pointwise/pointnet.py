@@ -7,10 +7,12 @@ import torch
 from torch import Tensor, nn
 
 from pcbench import ops
-from pcbench.nn import Dense, classifier, mlp
-from pcbench.nn.published import Published, State, numbered, shape_of
+from pcbench.nn import Dense, Join, classifier, mlp
+from pcbench.nn.published import Published, State, counts, numbered
 from pcbench.tasks.classification import Classifier
-from pcbench.tasks.method import Criterion
+from pcbench.tasks.config import Recipe
+from pcbench.tasks.method import Criterion, optimizer_for, slowed
+from pcbench.tasks.segmentation import Segmenter
 
 
 class TNet(nn.Module):
@@ -81,13 +83,46 @@ class PointNet(Classifier):
 
     @classmethod
     def published_args(cls, state: State) -> dict[str, int]:
-        channels = shape_of(state, "feat.conv1.weight")[1]
-        return {"num_classes": shape_of(state, "fc3.weight")[0], "in_channels": channels}
+        return counts(state, last="fc3", first="feat.conv1")
 
     def load_published(self, state: State) -> None:
         with Published(state) as weights:
             self.encoder.load(weights)
             weights.dense(self.head, numbered("fc{}", "bn{}", (1, 2, 3)))
+
+
+class PointNetSegmenter(Segmenter):
+    """Each point's aligned features, joined to the block's code, pass through a shared MLP."""
+
+    def __init__(self, num_classes: int = 13, in_channels: int = 9) -> None:
+        super().__init__()
+        self.encoder = Encoder(in_channels)
+        self.join = Join(1024, 64, 512)
+        self.head = classifier([512, 256, 128, num_classes], [0, 0])
+
+    def forward(self, points: Tensor) -> Tensor:
+        return self._scores(points)[0]
+
+    def loss(self, inputs: Tensor, targets: Tensor, criterion: Criterion) -> Tensor:
+        logits, alignment = self._scores(inputs)
+        return criterion(logits, targets) + orthogonality_penalty(alignment)
+
+    def optimizers(self, recipe: Recipe) -> list[torch.optim.Optimizer]:
+        return [optimizer_for(slowed(self, ".align_", recipe.lr / 20), recipe)]
+
+    def _scores(self, points: Tensor) -> tuple[Tensor, Tensor]:
+        features, code, alignment = self.encoder(points)
+        return self.head(self.join(code, features)), alignment
+
+    @classmethod
+    def published_args(cls, state: State) -> dict[str, int]:
+        return counts(state, last="conv4", first="feat.conv1")
+
+    def load_published(self, state: State) -> None:
+        with Published(state) as weights:
+            self.encoder.load(weights)
+            weights.dense(self.join, [("conv1", "bn1")])
+            weights.dense(self.head, numbered("conv{}", "bn{}", (2, 3, 4)))
 
 
 class VanillaPointNet(Classifier):
@@ -103,8 +138,7 @@ class VanillaPointNet(Classifier):
 
     @classmethod
     def published_args(cls, state: State) -> dict[str, int]:
-        channels = shape_of(state, "feature_model.conv1.weight")[1]
-        return {"num_classes": shape_of(state, "linear3.weight")[0], "in_channels": channels}
+        return counts(state, last="linear3", first="feature_model.conv1")
 
     def load_published(self, state: State) -> None:
         with Published(state) as weights:

@@ -9,9 +9,10 @@ import torch
 from torch import Tensor, nn
 
 from pcbench import ops
-from pcbench.nn import Ball, SetAbstraction, classifier, mlp
-from pcbench.nn.published import Published, State, numbered, shape_of
+from pcbench.nn import Ball, FeaturePropagation, SetAbstraction, classifier, mlp
+from pcbench.nn.published import Published, State, counts, numbered
 from pcbench.tasks.classification import Classifier
+from pcbench.tasks.segmentation import Segmenter
 
 # Each level: its centres at the published input size, and its balls.
 Levels = Sequence[tuple[int, Sequence[Ball]]]
@@ -34,25 +35,44 @@ MULTI_SCALE: Levels = (
         ],
     ),
 )
+SCENE_SINGLE_SCALE: Levels = (
+    (1024, [Ball(0.1, 32, (32, 32, 64))]),
+    (256, [Ball(0.2, 32, (64, 64, 128))]),
+    (64, [Ball(0.4, 32, (128, 128, 256))]),
+    (16, [Ball(0.8, 32, (256, 256, 512))]),
+)
+SCENE_MULTI_SCALE: Levels = (
+    (1024, [Ball(0.05, 16, (16, 16, 32)), Ball(0.1, 32, (32, 32, 64))]),
+    (256, [Ball(0.1, 16, (64, 64, 128)), Ball(0.2, 32, (64, 96, 128))]),
+    (64, [Ball(0.2, 16, (128, 196, 256)), Ball(0.4, 32, (128, 196, 256))]),
+    (16, [Ball(0.4, 16, (256, 256, 512)), Ball(0.8, 32, (256, 384, 512))]),
+)
 
 
 class Hierarchy(nn.ModuleList):
-    """The set abstractions of `levels`, for an input `share` times the published size."""
+    """The set abstractions of `levels`, for an input with `share` times the published points.
 
-    def __init__(self, levels: Levels, channels: int, share: float) -> None:
+    Radii are multiplied by `extent`, the input's width relative to the published one.
+    """
+
+    def __init__(self, levels: Levels, channels: int, share: float, extent: float = 1) -> None:
         super().__init__()
         # On a sparser surface the published balls would hold nothing but their centres. So their
         # area grows and their capacity shrinks, each by the square root of the thinning.
-        thinning = min(share, 1) ** 0.5
+        thinning, self.widths = min(share, 1) ** 0.5, []
         for centres, balls in levels:
             scaled = [
-                Ball(ball.radius / thinning**0.5, max(2, round(ball.k * thinning)), ball.widths)
+                Ball(
+                    extent * ball.radius / thinning**0.5,
+                    max(2, round(ball.k * thinning)),
+                    ball.widths,
+                )
                 for ball in balls
             ]
             level = SetAbstraction(max(1, round(centres * share)), channels, scaled)
             self.append(level)
             channels = level.width
-        self.width = channels
+            self.widths.append(channels)
 
     def load(self, weights: Published) -> None:
         for number, level in enumerate(self, 1):
@@ -66,6 +86,10 @@ class Hierarchy(nn.ModuleList):
                 # The published multi-scale layers read xyz after the features; ours, before.
                 weight = scale.get_parameter("first.linear.weight").detach()
                 weight.copy_(weight.roll(3, dims=1))
+
+
+def _first_layer(state: State) -> str:
+    return "sa1.mlp_convs.0" if "sa1.mlp_convs.0.weight" in state else "sa1.conv_blocks.0.0"
 
 
 def _mlp_names(prefix: str, layers: int = 3) -> list[tuple[str, str]]:
@@ -86,7 +110,7 @@ class PointNet2(Classifier):
         super().__init__()
         levels = MULTI_SCALE if multi_scale else SINGLE_SCALE
         self.levels = Hierarchy(levels, in_channels - 3, num_points / 1024)
-        self.whole = mlp([3 + self.levels.width, 256, 512, 1024])
+        self.whole = mlp([3 + self.levels.widths[-1], 256, 512, 1024])
         self.head = classifier([1024, 512, 256, num_classes], dropout)
 
     def forward(self, points: Tensor) -> Tensor:
@@ -97,12 +121,59 @@ class PointNet2(Classifier):
 
     @classmethod
     def published_args(cls, state: State) -> dict[str, int]:
-        first = "sa1.conv_blocks.0.0.weight"
-        channels = shape_of(state, first if first in state else "sa1.mlp_convs.0.weight")[1]
-        return {"num_classes": shape_of(state, "fc3.weight")[0], "in_channels": channels}
+        return counts(state, last="fc3", first=_first_layer(state))
 
     def load_published(self, state: State) -> None:
         with Published(state) as weights:
             self.levels.load(weights)
             weights.dense(self.whole, _mlp_names("sa3"))
             weights.dense(self.head, numbered("fc{}", "bn{}", (1, 2, 3)))
+
+
+class PointNet2Segmenter(Segmenter):
+    """Four set abstractions, and four feature propagations back to the points."""
+
+    def __init__(
+        self,
+        num_classes: int = 13,
+        in_channels: int = 9,
+        num_points: int = 4096,
+        block: float = 1.0,
+        multi_scale: bool = False,
+        dropout: float = 0.5,
+    ) -> None:
+        super().__init__()
+        levels = SCENE_MULTI_SCALE if multi_scale else SCENE_SINGLE_SCALE
+        self.levels = Hierarchy(levels, in_channels, num_points / 4096, block)
+        first, second, third, fourth = self.levels.widths
+        self.propagations = nn.ModuleList(
+            FeaturePropagation(widths)
+            for widths in (
+                [third + fourth, 256, 256],
+                [second + 256, 256, 256],
+                [first + 256, 256, 128],
+                [128, 128, 128, 128],
+            )
+        )
+        self.head = classifier([128, 128, num_classes], [dropout])
+
+    def forward(self, points: Tensor) -> Tensor:
+        xyz, features = points[..., :3], points
+        skips = [(xyz, points[..., :0])]
+        for level in self.levels:
+            xyz, features = level(xyz, features)
+            skips.append((xyz, features))
+        for propagation, fine in zip(self.propagations, skips[-2::-1], strict=True):
+            xyz, features = fine[0], propagation(fine, (xyz, features))
+        return self.head(features)
+
+    @classmethod
+    def published_args(cls, state: State) -> dict[str, int]:
+        return counts(state, last="conv2", first=_first_layer(state), extra=3)
+
+    def load_published(self, state: State) -> None:
+        with Published(state) as weights:
+            self.levels.load(weights)
+            names = [pair for i in (4, 3, 2) for pair in _mlp_names(f"fp{i}", 2)]
+            weights.dense(self.propagations, names + _mlp_names("fp1"))
+            weights.dense(self.head, numbered("conv{}", "bn{}", (1, 2)))

@@ -1,0 +1,112 @@
+"""SemanticKITTI (Behley et al. 2019): `sequences/NN/velodyne/*.bin` and `labels/*.label`."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from pcbench.data.dataset import Split, stamp
+from pcbench.data.labels import LabelSpace
+from pcbench.data.scenes import CACHE_VERSION, Scenes, file_digest, mapped
+from pcbench.errors import blaming, require
+from pcbench.files import build_once, cache_dir, key_of
+from pcbench.terminal import tracked
+from pcbench.types import Array, Cloud, Sample
+
+# Each class's raw ids, first the one to submit. Moving objects count as their static class.
+RAW_IDS = {
+    "car": (10, 252),
+    "bicycle": (11,),
+    "motorcycle": (15,),
+    "truck": (18, 258),
+    "other-vehicle": (20, 13, 16, 256, 257, 259),
+    "person": (30, 254),
+    "bicyclist": (31, 253),
+    "motorcyclist": (32, 255),
+    "road": (40, 60),
+    "parking": (44,),
+    "sidewalk": (48,),
+    "other-ground": (49,),
+    "building": (50,),
+    "fence": (51,),
+    "vegetation": (70,),
+    "trunk": (71,),
+    "terrain": (72,),
+    "pole": (80,),
+    "traffic-sign": (81,),
+}
+# The official evaluator ignores every other id up to this one.
+HIGHEST_ID = 358
+COLUMNS = 4
+
+
+class SemanticKITTI(Scenes):
+    """A scan, `08/000123`, stays in the sensor's frame, with its `intensity` from 0 to 1."""
+
+    loose_targets = True
+
+    @classmethod
+    def label_space(cls, classes: Sequence[str]) -> LabelSpace:
+        return LabelSpace([RAW_IDS[name] for name in classes], HIGHEST_ID)
+
+    def find(self) -> dict[str, Path]:
+        scans = self.root.glob("sequences/*/velodyne/[!.]*.bin")
+        return {f"{path.parts[-3]}/{path.stem}": path for path in scans}
+
+    def split(self, name: str) -> Split:
+        scans, space = self.scenes(name), self.label_space(self.classes)
+        label_files = {n: p.parents[1] / "labels" / f"{p.stem}.label" for n, p in scans.items()}
+        labels = {scan: file for scan, file in label_files.items() if file.is_file()}
+
+        def read(scan: str) -> Sample:
+            cloud, target = read_scan(scans[scan]), None
+            if scan in labels:
+                with blaming(labels[scan]):
+                    target = space.to_classes(read_label_words(labels[scan]))
+                    require(
+                        len(target) == len(cloud),
+                        f"{len(target):,} labels for {len(cloud):,} points",
+                    )
+            return Sample(scan, cloud, target)
+
+        def check_all(folder: Path) -> None:
+            digests = {}
+            for scan in tracked(list(scans), f"checking {name}"):
+                _check_values(read(scan).input, scans[scan])
+                digests[scan] = file_digest([scans[scan], *filter(None, [labels.get(scan)])])
+            (folder / "digests.json").write_text(json.dumps(digests))
+
+        key = key_of(CACHE_VERSION, list(scans), stamp([*scans.values(), *labels.values()]))
+        folder = build_once(cache_dir() / "parsed" / key, check_all)
+        digests: Mapping[str, str] = json.loads((folder / "digests.json").read_text())
+        return Split(
+            digests, read, frozenset({"intensity"}), frozenset(scans.keys() - labels.keys())
+        )
+
+
+def read_scan(path: Path) -> Cloud:
+    """A headerless scan of float32 x, y, z and intensity."""
+    with blaming(path):
+        size = path.stat().st_size
+        require(
+            size and not size % (4 * COLUMNS), f"{size:,} bytes are not rows of {COLUMNS} floats"
+        )
+        rows = mapped(path, np.float32).reshape(-1, COLUMNS)
+    return Cloud(rows[:, :3], {"intensity": rows[:, 3]})
+
+
+def read_label_words(path: Path) -> Array:
+    """The raw ids in a `.label` file: each word's low half. The high half is the instance."""
+    require(not path.stat().st_size % 4, "is not a whole number of 32-bit labels")
+    return np.frombuffer(path.read_bytes(), "<u4").astype(np.uint16)
+
+
+def _check_values(cloud: Cloud, path: Path) -> None:
+    intensity = cloud.fields["intensity"]
+    require(np.isfinite(cloud.xyz).all(), f"{path}: holds NaN or infinite coordinates")
+    require(
+        0 <= intensity.min() <= intensity.max() <= 1,
+        f"{path}: its fourth column runs from {intensity.min():g} to {intensity.max():g}, not "
+        f"from 0 to 1; rescale the intensity, or check that the scan has {COLUMNS} columns",
+    )

@@ -1,0 +1,1 @@
+"""Networks that project a LiDAR scan to a range image or a polar grid."""

@@ -1,0 +1,1 @@
+"""Networks that convolve over voxel grids."""

@@ -1,0 +1,68 @@
+"""A scene as a segmentation method meets it: thinned to a grid, with its declared inputs."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from pcbench.data.labels import IGNORED
+from pcbench.data.transforms import normals_of
+from pcbench.kernels.cells import bounds, grid_subsample
+from pcbench.tasks.views import Piece
+from pcbench.types import Array, Cloud, Rng
+
+
+class Scene:
+    """One point of each voxel stands for it, with its own label: labels are never averaged."""
+
+    def __init__(
+        self, cloud: Cloud, grid: float, inputs: Sequence[str], labels: Array | None = None
+    ) -> None:
+        self._source, self._inputs = cloud, inputs
+        self._kept: Array | None = None
+        self._voxel: Array | None = None
+        if grid:
+            self._kept, self._voxel = grid_subsample(cloud.xyz, grid)
+        self.xyz = cloud.xyz if self._kept is None else cloud.xyz[self._kept]
+        self.labels = labels if labels is None or self._kept is None else labels[self._kept]
+        if labels is not None:  # training never maps back
+            self._voxel = None
+
+    def cloud(self, piece: Piece) -> Cloud:
+        """The piece's points about its origin, with the declared inputs as float32 fields."""
+        xyz = self.xyz[piece.rows]
+        rows = piece.rows if self._kept is None else self._kept[piece.rows]
+        local = (xyz - piece.origin).astype(np.float32)
+        fields = {}
+        for name in self._inputs:
+            if name == "position":
+                low, high = self._bounds
+                values = (xyz - low) / np.maximum(high - low, 1e-6)
+            elif name == "normals" and name not in self._source.fields:
+                values = normals_of(Cloud(local))
+            else:
+                values = self._source.fields[name][rows] / (255 if name == "colour" else 1)
+            fields[name] = values.astype(np.float32)
+        return Cloud(local, fields)
+
+    def restored(self, labels: Array) -> Array:
+        """A label for every original point, from those of the thinned ones."""
+        return labels if self._voxel is None else labels[self._voxel]
+
+    def centre(self, rng: Rng) -> int:
+        """A row to train around: half of the time any, else one of a class drawn evenly."""
+        if rng.random() < 0.5 or not self._by_class:
+            return int(rng.integers(len(self.xyz)))
+        return int(rng.choice(self._by_class[rng.integers(len(self._by_class))]))
+
+    @cached_property
+    def _bounds(self) -> tuple[Array, Array]:
+        return bounds(self._source.xyz)
+
+    @cached_property
+    def _by_class(self) -> list[Array]:
+        """Some rows of each class; a spread of them is enough to draw centres from."""
+        assert self.labels is not None
+        rows = np.arange(0, len(self.labels), 1 + len(self.labels) // 2**18)
+        labels = self.labels[rows]
+        return [rows[labels == label] for label in np.unique(labels) if label != IGNORED]

@@ -1,0 +1,232 @@
+"""Semantic segmentation: `points (B, N, C)` to logits `(B, N, K)`, and whole-scene inference."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from statistics import median
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from pcbench.catalog.benchmarks import Benchmark
+from pcbench.data.dataset import Split
+from pcbench.data.labels import IGNORED
+from pcbench.errors import require
+from pcbench.nn.losses import balanced_cross_entropy, lovasz_softmax
+from pcbench.tasks import views
+from pcbench.tasks.config import Protocol
+from pcbench.tasks.method import Criterion, Method, Plain
+from pcbench.tasks.scene import Scene
+from pcbench.tasks.task import VOTE, Lap, Task, checked, point_tensor
+from pcbench.types import Array, Cloud, Rng, Sample
+
+# Pieces run together up to this many points, whatever `eval.batch_size` is.
+POINTS_A_PASS = 16_384
+# Each holds up to three memory maps open, and a process may have only so many files.
+KEPT_SCENES = 64
+SENSED = ("colour", "intensity")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SceneProtocol(Protocol):
+    """The sizes of each view. Lengths are metres. Only spinning LiDAR has the last three."""
+
+    block: float  # a block's width
+    block_points: int
+    thinning: float  # the grid before blocks and polar grids; 0 keeps every point, as papers do
+    grid: float  # the grid before spheres, and the finest scale of the networks that use them
+    sphere_points: int
+    image: list[int] | None = None  # height and width
+    fov: list[float] | None = None  # top and bottom, in degrees
+    polar: list[int] | None = None  # radius, azimuth and height cells
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in ("block", "block_points", "grid", "sphere_points"):
+            require(getattr(self, name) > 0, f"protocol.{name} must be positive")
+        require(self.thinning >= 0, "protocol.thinning must not be negative")
+        image, fov, polar = self.image, self.fov, self.polar
+        require(
+            image is None or (len(image) == 2 and min(image) > 0 and image[1] % 32 == 0),
+            "protocol.image must be [height, width], the width a multiple of 32",
+        )
+        require(fov is None or (len(fov) == 2 and fov[0] > fov[1]), "protocol.fov is [top, bottom]")
+        require(
+            polar is None or (len(polar) == 3 and min(polar[:2]) >= 16 and polar[2] > 0),
+            "protocol.polar must be [radius, azimuth, height] cells, the first two 16 or more",
+        )
+
+
+class Segmenter(Method):
+    """The base of segmentation methods. `view` says how scenes are cut up for it."""
+
+    view: ClassVar[Literal["blocks", "spheres", "points", "image", "polar"]] = "blocks"
+
+    def prepare(self, points: Tensor) -> tuple[Any, Any]:
+        """A batch of pieces `(B, N, C)` to the input of `network`, and what `finish` must know."""
+        return points, None
+
+    def finish(self, output: Any, context: Any) -> Tensor:
+        """The output of `network` to a score for each class and point, `(B, N, K)`."""
+        return output
+
+    def loss(self, inputs: Tensor, targets: Tensor, criterion: Criterion) -> Tensor:
+        prepared, context = self.prepare(inputs)
+        return criterion(self.finish(self.network(prepared), context), targets)
+
+
+class _Plain(Plain, Segmenter):
+    pass
+
+
+class Segmentation(Task[SceneProtocol, Segmenter]):
+    """The harness thins and cuts each scene, and gives every original point a label."""
+
+    protocol_type = SceneProtocol
+    method_type = Segmenter
+    input_channels: ClassVar = {"colour": 3, "intensity": 1, "position": 3, "normals": 3}
+    harness_arguments = (*Task.harness_arguments, "block", "grid", "image", "fov", "polar")
+    timed_samples = 3
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self._scenes: dict[str, Scene] = {}
+
+    @classmethod
+    def usable(cls, inputs: Sequence[str], benchmark: Benchmark) -> list[str]:
+        """A card that names both colour and intensity takes whichever the data has."""
+        either = set(SENSED) <= set(inputs)
+        return [n for n in inputs if not either or n not in SENSED or n in benchmark.fields]
+
+    def obstacle(self, kind: type[nn.Module]) -> str | None:
+        lacking = [n for n in self.config.inputs if n in SENSED and n not in self.benchmark.fields]
+        protocol, view = self.protocol, getattr(kind, "view", None)
+        sizes = {"image": protocol.image and protocol.fov, "polar": protocol.polar}
+        if issubclass(kind, Segmenter) and not sizes.get(str(view), True):
+            return "it needs the scans of a spinning LiDAR"
+        return f"it needs {lacking[0]}, which the data lacks" if lacking else None
+
+    def arguments(self) -> dict[str, Any]:
+        sizes = {name: getattr(self.protocol, name) for name in self.harness_arguments[3:]}
+        return super().arguments() | {"num_points": self.protocol.block_points} | sizes
+
+    def adopt(self, module: nn.Module) -> Segmenter:
+        return module if isinstance(module, Segmenter) else _Plain(module)
+
+    def check(self, split: Split) -> dict[str, str]:
+        made = {"position": "computed", "normals": "estimated"}
+        for name in set(self.config.inputs) - made.keys():
+            require(name in split.fields, f"the data has no {name}")
+        return {n: "supplied" if n in split.fields else made[n] for n in self.config.inputs}
+
+    def input_size(self, inputs: Sequence[Cloud]) -> str:
+        return f"{round(median(map(len, inputs))):,} points"
+
+    def draws(self, split: Split, rng: Rng) -> Iterator[Sample]:
+        """Scans come in shuffled epochs; scenes, which differ in size, by their share of points."""
+        if self.protocol.image:
+            yield from super().draws(split, rng)
+        ids = sorted(split.ids)
+        sizes = np.array([len(split.read(name).input) for name in ids])
+        while True:
+            yield from map(split.read, rng.choice(ids, len(ids), p=sizes / sizes.sum()).tolist())
+
+    def batch(self, method: Segmenter, samples: Sequence[Sample], rng: Rng) -> tuple[Any, Any]:
+        assert self.config.train
+        view, points, targets = self._view(method), [], []
+        for scene in (self._training_scene(sample, view.grid) for sample in samples):
+            assert scene.labels is not None
+            piece = view.draw(scene.xyz, scene.centre(rng), rng)
+            cloud = scene.cloud(piece)
+            cloud.fields["label"] = scene.labels[piece.rows]
+            cloud = self.config.train.augment(cloud, self.benchmark.up, rng)
+            targets.append(torch.from_numpy(cloud.fields.pop("label")).long())
+            points.append(point_tensor(cloud))
+        # Whole scans differ in size. Repeating a point changes no projection, and it is not scored.
+        longest = max(map(len, points))
+        points = [p[torch.arange(longest) % len(p)] for p in points]
+        padded = nn.utils.rnn.pad_sequence(targets, batch_first=True, padding_value=IGNORED)
+        return torch.stack(points).to(self.device), padded.to(self.device)
+
+    def criterion(self, output: Tensor, targets: Tensor) -> Tensor:
+        recipe, scored = self.config.train, (targets != IGNORED).flatten().nonzero()[:, 0]
+        assert recipe
+        logits = checked(output, (*targets.shape, len(self.benchmark.classes))).flatten(0, -2)
+        logits, targets = logits.index_select(0, scored), targets.flatten()[scored]
+        if not len(targets):
+            return logits.sum()
+        loss = balanced_cross_entropy(logits, targets, recipe.balance, recipe.label_smoothing)
+        return loss + recipe.lovasz * lovasz_softmax(logits, targets) if recipe.lovasz else loss
+
+    def predict(
+        self, method: Segmenter, inputs: Sequence[Cloud], rngs: Sequence[Rng], lap: Lap
+    ) -> list[Array]:
+        return [self._segment(method, *pair, lap) for pair in zip(inputs, rngs, strict=True)]
+
+    def _segment(self, method: Segmenter, cloud: Cloud, rng: Rng, lap: Lap) -> Array:
+        view, votes = self._view(method), self.protocol.votes
+        scene = Scene(cloud, view.grid, self.config.inputs)
+        labels = self._label(method, scene, view, rng, lap, changed=False)
+        if votes > 1:
+            tally = np.zeros((len(labels), len(self.benchmark.classes)), np.min_scalar_type(votes))
+            others = (self._label(method, scene, view, rng, lap, True) for _ in range(votes - 1))
+            for vote in chain([labels], others):
+                tally[np.arange(len(vote)), vote] += 1
+            labels = tally.argmax(axis=1).astype(np.uint8)
+        labels = scene.restored(labels)
+        lap("finish")
+        return labels
+
+    def _label(
+        self, method: Segmenter, scene: Scene, view: views.View, rng: Rng, lap: Lap, changed: bool
+    ) -> Array:
+        """One pass over the thinned scene, a few pieces at a time."""
+        labels = np.full(len(scene.xyz), IGNORED, np.uint8)
+        best = np.full(len(labels), np.inf, np.float32)
+        pieces = view.cover(scene.xyz, rng)
+        for first in pieces:
+            batch = [first, *islice(pieces, max(0, POINTS_A_PASS // len(first.rows) - 1))]
+            clouds = [scene.cloud(piece) for piece in batch]
+            clouds = (
+                [VOTE(cloud, self.benchmark.up, rng) for cloud in clouds] if changed else clouds
+            )
+            points = torch.stack([point_tensor(cloud) for cloud in clouds]).to(self.device)
+            prepared, context = method.prepare(points)
+            lap("prepare")
+            output = method.network(prepared)
+            lap("model")
+            shape = (*points.shape[:2], len(self.benchmark.classes))
+            scores = checked(method.finish(output, context), shape)
+            if not scores.sum(dtype=torch.float64).isfinite():
+                raise ValueError("the network's output holds NaN or infinite values")
+            for piece, found in zip(batch, scores.max(-1).indices.cpu().numpy(), strict=True):
+                better = piece.rank < best[piece.rows]
+                labels[piece.rows[better]], best[piece.rows[better]] = (
+                    found[better],
+                    piece.rank[better],
+                )
+            lap("finish")
+        assert labels.max() != IGNORED, "a view left points out"
+        return labels
+
+    def _view(self, method: Segmenter) -> views.View:
+        p = self.protocol
+        return {
+            "blocks": views.Blocks(p.thinning, p.block_points, p.block),
+            "spheres": views.Spheres(p.grid, p.sphere_points),
+            "points": views.Scattered(0, p.sphere_points),
+            "image": views.Whole(0),
+            "polar": views.Whole(p.thinning),
+        }[method.view]
+
+    def _training_scene(self, sample: Sample, grid: float) -> Scene:
+        """The thinned scene. The most recent are remembered, since thinning is the costly part."""
+        scene = self._scenes.pop(sample.id, None)
+        self._scenes[sample.id] = scene or Scene(
+            sample.input, grid, self.config.inputs, sample.target
+        )
+        if len(self._scenes) > KEPT_SCENES:
+            del self._scenes[next(iter(self._scenes))]
+        return self._scenes[sample.id]
