@@ -13,7 +13,7 @@ runs:
   segmentation:
     code: pcbench.methods.projection.squeezeseg:SqueezeSeg
     fidelity: paper
-    lr: 0.004
+    lr: 0.006
     authors:
       optimizer: sgd
       lr: 0.001

@@ -31,10 +31,10 @@ def typed(kind: type[T], value: object, key: str = "") -> T:
             result = typed(options[0], value, key)
     elif origin is Literal and value not in args:
         raise unknown(key, str(value), map(str, args))
-    elif origin is dict:
+    elif origin is dict and args:
         items = _expect(value, dict, "a mapping", key).items()
         result = {name: typed(args[1], item, _join(key, name)) for name, item in items}
-    elif origin in (list, Sequence):
+    elif origin in (list, Sequence) and args:
         result = [typed(args[0], item, key) for item in _expect(value, list | tuple, "a list", key)]
     elif kind in _NAMES:
         number = kind is float and type(value) is int

@@ -1,5 +1,6 @@
 """Where definitions and code come from: bundled folders, plug-ins, YAML files and dotted names."""
 
+import re
 import sys
 from importlib import import_module
 from importlib.util import find_spec
@@ -19,6 +20,15 @@ T = TypeVar("T")
 ID_PATTERN = r"\w[\w.+-]*"
 
 
+class _Loader(yaml.CSafeLoader):
+    """Reads `1e-3` as a number, as YAML 1.2 and the command line do."""
+
+
+_Loader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+$"), list("-+0123456789")
+)
+
+
 def package_folder(name: str) -> Path:
     """A package's folder, found without running any of a plug-in's code."""
     top, *rest = [name] if name.startswith("pcbench.") else name.split(".")
@@ -31,7 +41,7 @@ def package_folder(name: str) -> Path:
 def read_spec(kind: type[T], path: Path, **implied: object) -> T:
     """Read a YAML file as the dataclass `kind`, with the fields that its place implies."""
     with blaming(path, yaml.YAMLError):
-        document = yaml.load(read_text(path), yaml.CSafeLoader)
+        document = yaml.load(read_text(path), _Loader)
         require(isinstance(document, dict), "must hold a YAML mapping")
         return typed(kind, implied | document)
 

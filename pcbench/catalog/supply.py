@@ -29,7 +29,8 @@ def verify(name: str, root: Path | None, subset: bool) -> list[dict[str, Any]]:
     folder = find_root(benchmark, root)
     archives.check_manifest(folder)
     data = Data(benchmark, folder, subset)
-    names = [split for split in benchmark.splits if not subset or data.dataset.holds(split)]
+    needed = [] if subset else ["train", *benchmark.scored_splits(benchmark.split)]
+    names = [split for split in benchmark.splits if split in needed or data.dataset.holds(split)]
     splits = {split: data.split(split) for split in names}
     everything = Split.joined(list(splits.values()))
     with progress("reading", len(everything)) as advance:
@@ -40,6 +41,7 @@ def verify(name: str, root: Path | None, subset: bool) -> list[dict[str, Any]]:
         {
             "split": split,
             "samples": len(samples),
+            "labelled": len(samples) - len(samples.unlabelled),
             "official": benchmark.splits[split],
             "fingerprint": samples.fingerprint,
         }

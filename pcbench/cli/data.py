@@ -45,4 +45,9 @@ def verify(
     if as_json:
         options.print_json(splits)
     else:
-        show_rows([{k.capitalize(): str(v or "unknown") for k, v in s.items()} for s in splits])
+        show_rows(
+            [
+                {k.capitalize(): str("unknown" if v is None else v) for k, v in s.items()}
+                for s in splits
+            ]
+        )

@@ -70,6 +70,7 @@ def _plain(table: Table, row: Row) -> dict[str, Any]:
         "family": row.family,
         "method": row.method,
         "name": row.name,
+        "fidelity": record and record.run.fidelity,
         "variant": ", ".join(row.variant) or None,
         "status": record.status if record else "quoted",
         "rank": row.rank,

@@ -116,6 +116,8 @@ def _captions(
             lines.append(f"Caution: {'; '.join(cautions)}.")
         lines.append(captions.protocol_line(table.record))
         lines += dict.fromkeys(note for record in records for note in record.notes)
+    if unchecked := dict.fromkeys(r.run.name for r in records if r.run.fidelity == "paper"):
+        lines.append(f"Not checked against the published code's outputs: {', '.join(unchecked)}.")
     if any(summary.seeds > 1 for row in table.rows for summary in row.values.values()):
         covers = " Their interval covers test samples and seeds." * bounded
         lines.append(f"Several seeds show as mean±standard deviation (seeds).{covers}")

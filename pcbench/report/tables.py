@@ -164,7 +164,7 @@ def _finished(table: Table, query: Query, conditions: Sequence[Condition]) -> Ta
         for row in table.rows
         if (not query.methods or row.method in query.methods)
         and all(condition.holds(row.means) for condition in conditions)
-        and (row.records or not query.measured_only)
+        and (row.records or not (query.measured_only or "*" in lead))
         and (row.records or any(row.quoted(column.key) for column in columns))
     ]
     for row in rows:

@@ -82,6 +82,9 @@ def run(
             )
             jobs = plan(request)
     folder = Path(results).expanduser()
+    for job in jobs:
+        apart = not job.export or not folder.resolve().is_relative_to(job.export.resolve())
+        require(apart, f"the export folder {export} would hold the results too; name another")
     for target in (folder, *([given["export"].absolute().parent] if export else [])):
         store.check_writable(target)
     return [execute(job, folder) for job in jobs]

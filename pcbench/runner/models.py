@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import math
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
@@ -48,17 +49,25 @@ class Blueprint:
             keys = (f"model.{key}" for key in self.defaults())
             raise unknown(f"key for {self.card.id}", f"model.{name}", keys)
         return {
-            name: v if v is None else typed(hints.get(name, object), v, f"model.{name}")
+            name: v
+            if self._is_default(name, v)
+            else typed(hints.get(name, object), v, f"model.{name}")
             for name, v in args.items()
         }
 
     def bind(self, harness: Mapping[str, Any], args: Mapping[str, Any]) -> dict[str, Any]:
         """All the constructor's arguments: `args`, and those from the harness that it names."""
-        bound = {name: v for name, v in harness.items() if name in self.parameters} | dict(args)
+        bound = {name: v for name, v in harness.items() if name in self.parameters}
+        bound |= {name: v for name, v in args.items() if not self._is_default(name, v)}
         for name, parameter in self.parameters.items():
             given = name in bound or parameter.default is not parameter.empty
             require(given, f"{self.card.id} needs the argument '{name}': give model.{name}=VALUE")
         return bound
+
+    def _is_default(self, name: str, value: object) -> bool:
+        """A default is left to the constructor, so that its tuples do not turn into lists."""
+        default = self.parameters[name].default
+        return _is_plain(default) and repr(_plain(default)) == repr(value)
 
     def implied(self, checkpoint: Checkpoint) -> dict[str, Any]:
         """The arguments that the checkpoint was made with, as far as it tells."""
@@ -131,7 +140,8 @@ def _local_sources(first: Path, root: Path, only: str) -> set[Path]:
 def _is_plain(value: object) -> bool:
     if isinstance(value, list | tuple):
         return all(map(_is_plain, value))
-    return value is None or type(value) in (bool, int, float, str)
+    finite = type(value) is float and math.isfinite(value)
+    return finite or value is None or type(value) in (bool, int, str)
 
 
 def _plain(value: object) -> object:

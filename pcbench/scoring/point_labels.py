@@ -15,7 +15,7 @@ from pcbench.files import files_by_stem
 from pcbench.types import Array
 
 ROWS_AT_ONCE = 2**20
-_SEQUENCE = re.compile(r"(?:.*/)?(\d+)/(labels|predictions)/([^/]+)")
+_SEQUENCE = re.compile(r"(?:.*/)?(\d+)/(labels|predictions)/(\d+)\.(?:label|npy)")
 
 
 def find_labels(folder: Path, suffixes: list[str], prefer: str) -> dict[str, Path]:
@@ -25,7 +25,7 @@ def find_labels(folder: Path, suffixes: list[str], prefer: str) -> dict[str, Pat
     """
     found: dict[str, Path] = {}
     for stem, path in files_by_stem(folder, suffixes).items():
-        match = _SEQUENCE.fullmatch(path.absolute().with_suffix("").as_posix())
+        match = _SEQUENCE.fullmatch(path.absolute().as_posix())
         name = f"{match[1]}/{match[3]}" if match else stem
         if not match or match[2] == prefer:
             require(name not in found, f"{path}: holds the same scene as {found.get(name)}")

@@ -6,7 +6,7 @@ from typing import Any, Generic, Literal, TypeVar
 from pcbench.data.augment import Augmentation
 from pcbench.errors import require
 
-MAX_VOTES = 1000
+MAX_VOTES, MAX_TRAIN_SAMPLES = 1000, 100_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +18,10 @@ class Protocol:
 
     def __post_init__(self) -> None:
         require(1 <= self.votes <= MAX_VOTES, f"protocol.votes must be from 1 to {MAX_VOTES}")
+        require(
+            self.train_samples <= MAX_TRAIN_SAMPLES,
+            f"protocol.train_samples is over the limit of {MAX_TRAIN_SAMPLES:,}",
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -24,7 +24,7 @@ presets:
     fov: [3, -25]
     polar: [16, 16, 8]
   quick:
-    train_samples: 480
+    train_samples: 800
     block: 16.0
     block_points: 1024
     thinning: 0.25

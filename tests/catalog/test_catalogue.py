@@ -5,7 +5,7 @@ import pytest
 
 import pcbench
 from pcbench.catalog.benchmarks import benchmarks_of
-from pcbench.catalog.cards import all_cards
+from pcbench.catalog.cards import all_cards, find_card
 from pcbench.catalog.sources import load_code
 from pcbench.catalog.tasks import all_tasks
 from pcbench.schema import typed
@@ -90,3 +90,8 @@ def test_a_bad_card_is_named(text, cause):
     Path("mine.yaml").write_text(text)
     with pytest.raises(pcbench.UsageError, match=f"(?s)mine.yaml: .*{cause}"):
         pcbench.load_model("mine.yaml", "classification")
+
+
+def test_a_card_may_write_exponents():
+    Path("mine.yaml").write_text("runs: {classification: {code: 'a:B', lr: 3e-4}}")
+    assert find_card("mine.yaml", "classification").runs["classification"].lr == 0.0003

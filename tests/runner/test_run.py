@@ -24,8 +24,9 @@ from widths import WIDTH
 print("importing is noisy")
 
 class Plain(nn.Module):
-    def __init__(self, num_classes, in_channels):
+    def __init__(self, num_classes, in_channels, pair: list = (1, 2), limit: int = float("inf")):
         super().__init__()
+        assert pair == (1, 2)
         self.points, self.head = nn.Linear(in_channels, WIDTH), nn.Linear(WIDTH, num_classes)
     def forward(self, points):
         return self.head(self.points(points).amax(1))

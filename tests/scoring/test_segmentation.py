@@ -102,3 +102,13 @@ def test_exports_hold_the_data_sets_own_ids(dataset, scene, file, last, tmp_path
     assert read_ids(tmp_path / file)[-1] == last
     ((_, again),) = evaluator.read_predictions(tmp_path, Split({scene: ""}, lambda _: sample))
     np.testing.assert_array_equal(again, sample.target)
+
+
+def test_a_numbered_folder_is_not_taken_for_a_sequence():
+    for folder in ("truth", "runs/3/predictions"):
+        Path(folder).mkdir(parents=True)
+        np.save(f"{folder}/Area_5_WC_1.npy", [0, 1])
+    record = pcbench.score(
+        "segmentation", dataset="s3dis", truth="truth", predictions="runs/3/predictions"
+    )
+    assert record.metrics["oa"] == 100

@@ -52,10 +52,11 @@ class ModelNet(Dataset):
         return sorted(file for file in files if not file.name.startswith("."))
 
     def _label(self, name: str, source: Path) -> int:
+        known = [own.lower() for own in self.classes]
         with blaming(source):
-            if name.lower() not in self.classes:
-                raise unknown(f"class (for a benchmark of {len(self.classes)})", name, self.classes)
-        return self.classes.index(name.lower())
+            if name.lower() not in known:
+                raise unknown(f"class (for a benchmark of {len(known)})", name, self.classes)
+        return known.index(name.lower())
 
     def _hdf5_split(self, split: str) -> Split:
         names = self.root / "shape_names.txt"
