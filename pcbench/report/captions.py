@@ -50,7 +50,7 @@ def protocol_line(record: Record) -> str:
     facts = [f"preset {record.preset}"] * bool(record.preset) + [
         RECIPES.get(protocol.recipe, protocol.recipe),
         *settings,
-        f"{protocol.samples:,} samples scored",
+        f"{protocol.samples:,} sample{'s' * (protocol.samples != 1)} scored",
         f"protocol {protocol.key[:8]}",
     ]
     return f"Measured: {', '.join(facts)}."

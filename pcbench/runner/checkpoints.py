@@ -38,7 +38,7 @@ class Description:
     model: dict[str, Any]
     inputs: list[str]
     protocol: dict[str, Any]
-    held_out: str | None  # the fingerprint of the part of the training split that it never saw
+    trained_on: list[str]  # the samples' ids
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,6 @@ def _fit(job: Job, task: Task[Any, Any], part: Part, weights: Path) -> None:
         torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
     module = job.module(None)
     train(task, task.adopt(module), part.train, job.compute, rng_for(record.seed, part.name))
-    held_out = job.data().is_held_out(record.protocol.split)
     description = checkpoints.Description(
         task=record.task,
         dataset=record.dataset,
@@ -74,7 +73,7 @@ def _fit(job: Job, task: Task[Any, Any], part: Part, weights: Path) -> None:
         model=job.config.model,
         inputs=job.config.inputs,
         protocol=asdict(job.config.protocol),
-        held_out=part.scored.fingerprint if held_out else None,
+        trained_on=part.train.ids,
     )
     checkpoints.save(module, description, weights)
     say(f"  checkpoint: {weights}")

@@ -37,11 +37,9 @@ class Job:
         task_type = load_code(find_task(self.benchmark.task).code)
         return task_type(self.benchmark, self.config, self.compute.device)
 
-    def data(self) -> Data:
-        return Data(self.benchmark, self.root, self.record.protocol.subset)
-
     def parts(self, training: bool) -> list[Part]:
-        return self.data().parts(self.record.protocol.split, training)
+        data = Data(self.benchmark, self.root, self.record.protocol.subset)
+        return data.parts(self.record.protocol.split, training)
 
     def module(self, weights: Path | None) -> nn.Module:
         """A new module on the device: freshly initialised, or with these weights."""

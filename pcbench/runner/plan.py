@@ -11,7 +11,7 @@ from pcbench.catalog.cards import find_card, runnable
 from pcbench.catalog.data import Data, Part, find_root
 from pcbench.catalog.sources import is_yaml, load_code
 from pcbench.catalog.tasks import find_task
-from pcbench.errors import require
+from pcbench.errors import require, some
 from pcbench.files import key_of
 from pcbench.records.facts import environment, protocol_facts
 from pcbench.records.record import ProtocolFacts, Record, RunFacts
@@ -160,12 +160,15 @@ def _check_model(
 
 def _check_unseen(checkpoint: Checkpoint, data: Data, parts: Sequence[Part], split: str) -> None:
     require(len(parts) == 1, f"{data.benchmark.id} trains a model a fold; one checkpoint won't do")
-    held_out = checkpoint.description and checkpoint.description.held_out
-    require(
-        not data.is_held_out(split) or held_out == parts[0].scored.fingerprint,
-        f"{data.benchmark.id}'s val is a part of its training split, which {checkpoint.path} "
-        "was not kept from; score --split train or test, or train with --split val",
-    )
+    if checkpoint.description is None:
+        require(
+            not data.is_held_out(split),
+            f"{data.benchmark.id}'s val is a part of its training split, which {checkpoint.path} "
+            "has probably seen; score --split train or test",
+        )
+    elif split != "train":
+        seen = sorted(parts[0].scored.digests.keys() & checkpoint.description.trained_on)
+        require(not seen, f"{checkpoint.path} was trained on {split} samples: {some(seen)}")
 
 
 def _protocol(task: Task[Any, Any], data: Data, parts: Sequence[Part], split: str) -> ProtocolFacts:

@@ -203,10 +203,8 @@ class Segmentation(Task[SceneProtocol, Segmenter]):
                 raise ValueError("the network's output holds NaN or infinite values")
             for piece, found in zip(batch, scores.max(-1).indices.cpu().numpy(), strict=True):
                 better = piece.rank < best[piece.rows]
-                labels[piece.rows[better]], best[piece.rows[better]] = (
-                    found[better],
-                    piece.rank[better],
-                )
+                rows = piece.rows[better]
+                labels[rows], best[rows] = found[better], piece.rank[better]
             lap("finish")
         assert labels.max() != IGNORED, "a view left points out"
         return labels

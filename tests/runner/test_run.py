@@ -112,7 +112,9 @@ def test_a_run_is_recorded_repeated_exported_and_scored(cli, run, tiny, tmp_path
         "--method pointmlp-elite eval.batch_size=5", NO_PROBES, "--checkpoint", weights
     ).json
     assert batched["samples"] == record["samples"] and batched["protocol"]["recipe"] == "checkpoint"
-    assert run("--method pointmlp-elite --split val --checkpoint", weights).refused("not kept from")
+    assert run("--method pointmlp-elite --split val --checkpoint", weights).refused(
+        "was trained on val samples"
+    )
     assert run("--method pointmlp --checkpoint", weights).refused("holds pointmlp-elite")
     assert run("--method majority --export out").refused("would overwrite")
 
