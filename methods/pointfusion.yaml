@@ -13,7 +13,7 @@ published:
     split: test
     metric: ap11_3d/car/moderate
     value: '63.00'
-    status: second-hand
+    status: suspected
     note: >-
       the Guo et al. tables (QingyongHu/SoTA-Point-Cloud); recalled as the paper's R11 figure on the
       validation split, although listed as test
