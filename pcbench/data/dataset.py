@@ -90,6 +90,11 @@ def digest(*arrays: Array | int) -> str:
     return total.hexdigest()[:KEY_LENGTH]
 
 
+def mapped(path: Path, dtype: type[np.generic]) -> Array:
+    """A headerless file as a read-only array."""
+    return np.asarray(np.memmap(path, dtype, "r"))
+
+
 def stamp(paths: Iterable[Path]) -> str:
     """A key that changes when any of the files does, for naming what was parsed from them."""
     stats = [(str(path.resolve()), path.stat()) for path in paths]

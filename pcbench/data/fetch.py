@@ -32,10 +32,10 @@ def fetch(url: str, checksum: str, target: Path) -> Path:
     return build_once(target, build)
 
 
-def check_manifest(root: Path) -> int:
-    """Compare a fetched folder with its state when unpacked; return how many files that covers."""
+def check_manifest(root: Path) -> None:
+    """Compare a fetched folder with its state when it was unpacked."""
     if not (root / MANIFEST).is_file():
-        return 0
+        return
     with blaming(root / MANIFEST):
         hashes = json.loads((root / MANIFEST).read_text())
     changed = [
@@ -48,7 +48,6 @@ def check_manifest(root: Path) -> int:
         f"{root}: missing or changed since the download: {some(changed)}; "
         "delete the folder and fetch it again",
     )
-    return len(hashes)
 
 
 class _Bar:

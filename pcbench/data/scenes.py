@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pcbench.data.dataset import Dataset, Split, stamp
+from pcbench.data.dataset import Dataset, Split, mapped, stamp
 from pcbench.data.labels import LabelSpace
 from pcbench.errors import blaming, require
 from pcbench.files import KEY_LENGTH, build_once, cache_dir, key_of
@@ -131,11 +131,6 @@ class ParsedScenes(Scenes):
         digest = file_digest([folder / name for name in Piece._fields])
         facts = {"digest": digest, "labelled": labelled, "notes": list(dict.fromkeys(notes))}
         (folder / "facts.json").write_text(json.dumps(facts))
-
-
-def mapped(path: Path, dtype: type[np.generic]) -> Array:
-    """A headerless file as a read-only array."""
-    return np.asarray(np.memmap(path, dtype, "r"))
 
 
 def file_digest(paths: Sequence[Path]) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcbench.data.dataset import Split, digest, stamp
+from pcbench.data.dataset import Split, digest, mapped, stamp
 from pcbench.data.formats import refuse_web_page
 from pcbench.data.transforms import unit_sphere
 from pcbench.errors import UsageError, blaming, require
@@ -34,10 +34,7 @@ def cached_shapes(shapes: Iterable[Shape], sources: Sequence[Path], context: obj
     build_once(folder, lambda scratch: _store(shapes, scratch))
     index = json.loads((folder / "index.json").read_text())
     entries, fields = index["shapes"], index["fields"]
-    arrays = {
-        name: np.asarray(np.memmap(folder / name, np.float32, "r")).reshape(-1, 3)
-        for name in ["xyz", *fields]
-    }
+    arrays = {name: mapped(folder / name, np.float32).reshape(-1, 3) for name in ["xyz", *fields]}
 
     def read(name: str) -> Sample:
         start, stop, label, _ = entries[name]

@@ -62,13 +62,19 @@ def hardware_text(hardware: HardwareFacts) -> str:
     return f"{hardware.name}, {threads}, {hardware.precision}, {hardware.kernels} kernels"
 
 
+def sources(figures: list[Figure]) -> str:
+    """The figures' sources, each named once."""
+    return "; ".join(dict.fromkeys(SOURCES.get(f.source, f.source) for f in figures))
+
+
 def source_line(table: Table, figures: list[Figure]) -> str:
     """Where the quoted figures come from."""
     assert table.quoting
-    sources = "; ".join(dict.fromkeys(SOURCES.get(f.source, f.source) for f in figures))
     line = f"Quoted: published figures on {dataset_name(table.task.id, *table.quoting)}"
     unlike = table.record and not (table.record.protocol.full and table.dataset == table.quoting[0])
-    return f"{line}, from {sources}." + " They are not comparable with these runs." * bool(unlike)
+    return f"{line}, from {sources(figures)}." + " They are not comparable with these runs." * bool(
+        unlike
+    )
 
 
 def figure_note(figures: list[Figure], measured: bool) -> str:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from pcbench.files import as_text
 from pcbench.records.store import load_all
 from pcbench.report import captions
-from pcbench.report.rows import SOURCES, Row
+from pcbench.report.rows import Row
 from pcbench.report.tables import Query, Table, build_tables
 from pcbench.schema import listed
 
@@ -93,10 +93,9 @@ def _plain(table: Table, row: Row) -> dict[str, Any]:
                 values[f"difference_{column.key}"] = row.difference(column.key)
             if figures and (note := captions.figure_note(figures, measured=True)):
                 notes.append(f"{column.label}: {note}")
-    sources = dict.fromkeys(SOURCES.get(figure.source, figure.source) for figure in row.figures)
     return values | {
         "quoted_dataset": row.figures[0].dataset if row.figures else None,
-        "quoted_source": "; ".join(sources) or None,
+        "quoted_source": captions.sources(row.figures) or None,
         "quoted_note": " ".join(notes) or None,
         "preset": record and record.preset,
         "protocol": record and record.protocol.key,

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from pcbench.data.dataset import Split
-from pcbench.errors import require, some
+from pcbench.errors import require
 from pcbench.files import as_text
 from pcbench.scoring import intervals
-from pcbench.scoring.evaluator import Evaluator, Packed, Scores
+from pcbench.scoring.evaluator import Evaluator, Packed, Scores, require_predictions
 from pcbench.scoring.label_files import read_labels
 from pcbench.types import Sample
 
@@ -74,10 +74,5 @@ class Accuracy(Evaluator):
                     (ids[0] in truth.digests) == (ids[-1] in truth.digests),
                     f"{folder}: '{ids[0][:-3]}' holds {len(ids):,} labels, more than its truth",
                 )
-        missing = [name for name in truth.ids if name not in labels]
-        require(
-            not missing,
-            f"{folder}: no prediction for {len(missing):,} of {len(truth):,} samples: "
-            f"{some(missing)}",
-        )
+        require_predictions(folder, truth, labels, "samples")
         return ((sample, labels[sample.id]) for sample in truth)

@@ -3,7 +3,7 @@
 import base64
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from pcbench.data.dataset import Split
+from pcbench.errors import require, some
 from pcbench.types import Array, Sample
 
 
@@ -71,3 +72,12 @@ class Evaluator(ABC):
     @abstractmethod
     def read_predictions(self, folder: Path, truth: Split) -> Iterator[tuple[Sample, Any]]:
         """Pair every sample of `truth` with its prediction; a missing one is a UsageError."""
+
+
+def require_predictions(folder: Path, truth: Split, found: Container[str], kind: str) -> None:
+    """Refuse a folder that lacks any of the truth's ids. `kind` is what messages call them."""
+    missing = [name for name in truth.ids if name not in found]
+    require(
+        not missing,
+        f"{folder}: no prediction for {len(missing):,} of {len(truth):,} {kind}: {some(missing)}",
+    )

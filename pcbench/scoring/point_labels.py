@@ -9,12 +9,12 @@ import numpy as np
 
 from pcbench.data.formats.npy import read_array
 from pcbench.data.formats.stream import stream_rows
+from pcbench.data.scenes import ROWS_AT_ONCE
 from pcbench.data.sets.semantickitti import read_label_words
 from pcbench.errors import blaming, require
 from pcbench.files import files_by_stem
 from pcbench.types import Array
 
-ROWS_AT_ONCE = 2**20
 _SEQUENCE = re.compile(r"(?:.*/)?(\d+)/(labels|predictions)/(\d+)\.(?:label|npy)")
 
 

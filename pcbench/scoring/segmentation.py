@@ -7,15 +7,14 @@ import numpy as np
 
 from pcbench.data.dataset import Split, digest
 from pcbench.data.labels import IGNORED, LabelSpace
+from pcbench.data.scenes import ROWS_AT_ONCE
 from pcbench.data.transforms import rng_for
 from pcbench.errors import blaming, require, some
-from pcbench.scoring.evaluator import Evaluator, Packed, Scores
-from pcbench.scoring.point_labels import ROWS_AT_ONCE, SUBMISSIONS, find_labels, read_ids
+from pcbench.scoring.evaluator import Evaluator, Packed, Scores, require_predictions
+from pcbench.scoring.point_labels import SUBMISSIONS, find_labels, read_ids
 from pcbench.types import Array, Sample
 
 RESAMPLES, FEWEST_SCENES_TO_RESAMPLE = 1000, 8
-# A scene's counts for each class: points that are right, that are of it, and that are said to be.
-HITS, TRUE, SAID = range(3)
 
 
 class IoU(Evaluator):
@@ -34,6 +33,7 @@ class IoU(Evaluator):
     ) -> None:
         super().__init__(classes)
         self._space, self._suffix, self._official = label_space, suffix, official_accuracy
+        # By scene, for each class: the points that are right, that are of it, and said to be.
         self._counts: dict[str, Array] = {}
 
     def add(self, sample: Sample, prediction: Array) -> None:
@@ -55,14 +55,15 @@ class IoU(Evaluator):
     def scores(self) -> Scores:
         counts = np.array([self._counts[name] for name in sorted(self._counts)])
         total = counts.sum(axis=0)
-        require(total[TRUE].any(), "no point has a scored label")
+        _, true, _ = total
+        require(true.any(), "no point has a scored label")
         intervals = {}
         if (scenes := len(counts)) >= FEWEST_SCENES_TO_RESAMPLE:
             draws = rng_for("resample").multinomial(scenes, [1 / scenes] * scenes, RESAMPLES)
             resampled = self._metrics(np.tensordot(draws.astype(float), counts.astype(float), 1))
             bounds = np.sort(list(resampled.values()))[:, [RESAMPLES // 40, -RESAMPLES // 40 - 1]]
             intervals = dict(zip(resampled, bounds.round(4).tolist(), strict=True))
-        absent = [name for name, n in zip(self.classes, total[TRUE], strict=True) if not n]
+        absent = [name for name, n in zip(self.classes, true, strict=True) if not n]
         note = f"Means are over all {len(self.classes)} classes; absent, so 0: {some(absent, 20)}."
         metrics = {key: float(value) for key, value in self._metrics(total).items()}
         return Scores(metrics, intervals, {"counts": Packed.of(counts)}, [note] * bool(absent))
@@ -93,12 +94,7 @@ class IoU(Evaluator):
 
     def read_predictions(self, folder: Path, truth: Split) -> Iterator[tuple[Sample, Array]]:
         files = self._find(folder, "predictions")
-        missing = [name for name in truth.ids if name not in files]
-        require(
-            not missing,
-            f"{folder}: no prediction for {len(missing):,} of {len(truth):,} scenes: "
-            f"{some(missing)}",
-        )
+        require_predictions(folder, truth, files, "scenes")
         for sample in truth:
             path = files[sample.id]
             ids = read_ids(path)

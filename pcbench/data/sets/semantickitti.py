@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from pcbench.data.dataset import Split, stamp
+from pcbench.data.dataset import Split, mapped, stamp
 from pcbench.data.labels import LabelSpace
-from pcbench.data.scenes import CACHE_VERSION, Scenes, file_digest, mapped
+from pcbench.data.scenes import CACHE_VERSION, Scenes, file_digest
 from pcbench.errors import blaming, require
 from pcbench.files import build_once, cache_dir, key_of
 from pcbench.terminal import tracked
