@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test test-slow lint speed
+.PHONY: install demo test test-slow lint speed gate-rates
 
 # Each target installs what it needs, once: a stamp file marks each finished install.
 install: .venv/.base
@@ -24,6 +24,9 @@ lint: .venv/.dev
 speed: .venv/.speed
 	$(BIN)/python tests/speed/compare.py
 	$(BIN)/python tests/speed/scaling.py
+
+gate-rates: .venv/.base
+	$(BIN)/python tests/speed/gate_rates.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from pcbench import ops
     from pcbench.data.formats import read_cloud
     from pcbench.errors import UsageError
+    from pcbench.gate.check import check
     from pcbench.records.external import score
     from pcbench.report.frame import compare
     from pcbench.runner.api import load_model, run
@@ -20,6 +21,7 @@ __all__ = [
     "Boxes",
     "Cloud",
     "UsageError",
+    "check",
     "compare",
     "load_model",
     "ops",
@@ -32,6 +34,7 @@ _HOMES = {
     "Boxes": "types",
     "Cloud": "types",
     "UsageError": "errors",
+    "check": "gate.check",
     "compare": "report.frame",
     "load_model": "runner.api",
     "read_cloud": "data.formats",

@@ -17,6 +17,10 @@ metrics:
   - {key: decode_ms, label: Decode, unit: ms, lower_is_better: true}
   - {key: "{d1,d2}_hausdorff_psnr", unit: dB, digits: 2}
   - {key: "{d1,d2}_{mse,mse_ab,mse_ba,hausdorff_squared}", digits: 4, lower_is_better: true}
+  - {key: "bpp/*", digits: 3, lower_is_better: true}
+  - {key: "{d1,d2}_psnr/*", unit: dB, digits: 2}
+  - {key: "lossless/*", digits: 0}
+gated: [bpp/*, d1_psnr/*, lossless/*]
 columns: [bd_rate, bd_rate_d2, bd_psnr, lossless_bpp, bpp, d1_psnr, d2_psnr, encode_ms, decode_ms]
 costs: [latency_ms, params]  # `memory_mb` counts tensors, and most codecs hold none
 recipe:

@@ -40,10 +40,18 @@ def package_folder(name: str) -> Path:
 
 def read_spec(kind: type[T], path: Path, **implied: object) -> T:
     """Read a YAML file as the dataclass `kind`, with the fields that its place implies."""
-    with blaming(path, yaml.YAMLError):
-        document = yaml.load(read_text(path), _Loader)
-        require(isinstance(document, dict), "must hold a YAML mapping")
-        return typed(kind, implied | document)
+    with blaming(path):
+        return typed(kind, implied | parse_mapping(read_text(path)))
+
+
+def parse_mapping(text: str) -> dict[str, Any]:
+    """The mapping that a YAML document holds."""
+    try:
+        document = yaml.load(text, _Loader)
+    except yaml.YAMLError as error:
+        raise UsageError(str(error)) from error
+    require(isinstance(document, dict), "must hold a YAML mapping")
+    return document
 
 
 def is_yaml(name: str) -> bool:

@@ -49,6 +49,7 @@ class TaskSpec:
     beside: str = ""  # the data set whose figures are quoted beside runs on sets that have none
     costs: list[str] = field(default_factory=lambda: ["latency_ms", "memory_mb", "params"])
     anchors: list[str] = field(default_factory=list)  # if it has rate curves, the usual references
+    gated: list[str] = field(default_factory=list)  # what `check` holds, if not the headline
     inputs: list[str] = field(default_factory=list)  # for a method whose card names none
     recipe: dict[str, Any] = field(default_factory=dict)  # `train.*` under `recipe=unified`
 

@@ -108,6 +108,7 @@ class Record:
     environment: dict[str, str]
     config: dict[str, Any] = field(default_factory=dict)
     samples: dict[str, Packed] = field(default_factory=dict)
+    confusion: Packed | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The record as its file holds it."""

@@ -41,12 +41,17 @@ def save(record: Record, results: Path) -> Path:
     path = results / place_of(record)
     if path.exists():
         raise FileExistsError(path)
+    write(record, path)
+    return path
+
+
+def write(record: Record, path: Path) -> None:
+    """Write the record to this file, atomically."""
     text = json.dumps(record.to_dict(), indent=1, allow_nan=False)
     # A list of numbers stays on one line, so that committed records are short.
     text = re.sub(r"\[\n[-+\d.e,\s]+\]", lambda m: json.dumps(json.loads(m[0])), text)
     with staged(path) as scratch:
         scratch.write_text(text + "\n", encoding="utf-8")
-    return path
 
 
 def load(path: Path) -> Record:

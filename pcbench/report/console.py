@@ -64,10 +64,10 @@ def show_all(tables: Sequence[comparison.Table]) -> None:
     console = standard_output()
     for number, table in enumerate(tables):
         console.line(2 * bool(number))
-        _show(sheet_of(table), console)
+        show_sheet(sheet_of(table), console)
 
 
-def _show(sheet: Sheet, console: Console) -> None:
+def show_sheet(sheet: Sheet, console: Console) -> None:
     """Print the title, the table, the captions and the footnotes."""
     console.print(Text(one_line(sheet.title), style="bold"))
     rows = [row for section in sheet.sections.values() for row in section]

@@ -1,23 +1,27 @@
 """Carrying a job out: train, evaluate, probe, record."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from pcbench.catalog.tasks import find_task
 from pcbench.records import store
 from pcbench.records.record import Record
+from pcbench.runner.environment import STEADY_ALLOCATOR
 from pcbench.runner.evaluate import fit_and_score
 from pcbench.runner.job import Job
-from pcbench.runner.latency import STEADY_ALLOCATOR, measure_latency
+from pcbench.runner.latency import measure_latency
 from pcbench.runner.memory import measure_memory
-from pcbench.runner.process import StageFailed, run_stage
+from pcbench.runner.process import Stage, StageFailed, run_stage
 from pcbench.terminal import say
 
 MAX_ERROR_LENGTH = 1000
+# Each probe, with the environment that its process starts in.
+PROBES: dict[Stage, dict[str, str]] = {measure_latency: STEADY_ALLOCATOR, measure_memory: {}}
 
 
-def execute(job: Job, results: Path) -> Record:
+def execute(job: Job, results: Path, probes: Sequence[Stage] = tuple(PROBES)) -> Record:
     """Run each stage in a process of its own, and store the record, of a failure too."""
     record = job.record
     say(f"{record.method} on {record.dataset} ({record.preset}, seed {record.seed})")
@@ -27,8 +31,8 @@ def execute(job: Job, results: Path) -> Record:
         record = replace(record, **run_stage(fit_and_score, job, STEADY_ALLOCATOR))
         if job.config.probe.repeats:
             say("  measuring latency and memory")
-            record = replace(record, **run_stage(measure_latency, job, STEADY_ALLOCATOR))
-            record = replace(record, **run_stage(measure_memory, job, {}))
+            for probe in probes:
+                record = replace(record, **run_stage(probe, job, PROBES[probe]))
         record = replace(record, status="ok")
     except StageFailed as failure:
         record = replace(record, error=_without_paths(str(failure)))

@@ -4,6 +4,7 @@ import os
 import time
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -11,15 +12,9 @@ import numpy as np
 import torch
 
 from pcbench.records.record import Latency
+from pcbench.runner.environment import STEADY_ALLOCATOR
 from pcbench.runner.job import Job
 from pcbench.runner.probe import Subject
-
-# glibc otherwise returns freed tensors to the system in some processes and not in others, and
-# the page faults that follow can double a latency.
-STEADY_ALLOCATOR = {
-    "MALLOC_TRIM_THRESHOLD_": "4000000000",
-    "MALLOC_MMAP_THRESHOLD_": "1073741824",
-}
 
 
 class Stopwatch:
@@ -51,18 +46,19 @@ class Stopwatch:
             torch.cuda.synchronize()
 
 
+def timed(subject: Subject, index: int) -> dict[str, float]:
+    """The milliseconds of each stage in one prediction."""
+    watch = Stopwatch(subject.task.device)
+    subject.predict(index, watch.lap)
+    return watch.stages()
+
+
 def measure_latency(job: Job, doing: Callable[[str], None]) -> dict[str, Any]:
     """Return the record's `latency_ms`."""
     doing("timing with batch size 1")
     probe = job.config.probe
     subject = Subject(job, probe.repeats)
-    count = len(subject.samples)
-
-    def call(index: int) -> dict[str, float]:
-        watch = Stopwatch(job.compute.device)
-        subject.predict(index, watch.lap)
-        return watch.stages()
-
+    count, call = len(subject.samples), partial(timed, subject)
     cold = sum(call(0).values())
     deadline = time.monotonic() + probe.seconds / 3
     for index in range(max(count, probe.repeats // 4)):

@@ -12,6 +12,7 @@ from pcbench.catalog.benchmarks import FULL_PRESET, Benchmark, find_benchmark
 from pcbench.catalog.cards import find_card, runnable
 from pcbench.catalog.data import Data, Part, find_root
 from pcbench.catalog.sources import is_yaml, load_code
+from pcbench.catalog.suites import MAX_SEEDS
 from pcbench.catalog.tasks import find_task
 from pcbench.errors import require, some
 from pcbench.files import key_of
@@ -27,8 +28,6 @@ from pcbench.schema import typed
 from pcbench.tasks.method import Method
 from pcbench.tasks.task import Task
 from pcbench.terminal import say
-
-MAX_SEEDS = 1000
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,5 @@
 """Running one stage of a job in a fresh process, so that its crash or its memory ends with it."""
 
-import os
 import pickle
 import subprocess
 import sys
@@ -9,6 +8,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from pcbench.runner.environment import fresh_environment
 from pcbench.runner.job import Job
 
 # The files through which the two processes talk, in a folder that only this user can read.
@@ -26,9 +26,7 @@ class StageFailed(Exception):
 
 def run_stage(stage: Stage, job: Job, environment: Mapping[str, str]) -> dict[str, Any]:
     """Run the stage with these extra environment variables, and return its result."""
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith("MALLOC_")}
-    search_path = os.pathsep.join(entry or str(Path.cwd()) for entry in sys.path)
-    variables = inherited | {"PYTHONPATH": search_path, "PYTHONHASHSEED": "0", **environment}
+    variables = fresh_environment() | dict(environment)
     with tempfile.TemporaryDirectory(prefix="pcbench-") as scratch:
         folder = Path(scratch)
         (folder / WORK).write_bytes(pickle.dumps((stage, job)))

@@ -20,12 +20,13 @@ def main(folder: Path) -> None:
         job.compute.configure()
         result = stage(job, (folder / DOING).write_text)
     except Exception as error:  # whatever a method raises becomes its record
-        (folder / FAILURE).write_text(_cause(error), encoding="utf-8")
+        (folder / FAILURE).write_text(cause_of(error), encoding="utf-8")
     else:
         (folder / RESULT).write_bytes(pickle.dumps(result))
 
 
-def _cause(error: Exception) -> str:
+def cause_of(error: Exception) -> str:
+    """One line that says what went wrong, and where."""
     out_of_memory = isinstance(error, MemoryError | torch.OutOfMemoryError)
     if out_of_memory or any(s in str(error) for s in ("can't allocate memory", "out of memory")):
         return OUT_OF_MEMORY

@@ -1,7 +1,7 @@
 """Overall and mean class accuracy, from integer counts over the whole split."""
 
 import csv
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +10,9 @@ from pcbench.data.dataset import Split
 from pcbench.errors import require
 from pcbench.files import as_text
 from pcbench.scoring import intervals
-from pcbench.scoring.evaluator import Evaluator, Packed, Scores, require_predictions
+from pcbench.scoring.evaluator import Evaluator, Packed, Scores, classes_in, require_predictions
 from pcbench.scoring.label_files import read_labels
-from pcbench.types import Sample
+from pcbench.types import Array, Sample
 
 EXPORT_NAME = "predictions.csv"
 
@@ -49,6 +49,17 @@ class Accuracy(Evaluator):
             samples={"truth": Packed.of(compact[:, 0]), "predicted": Packed.of(compact[:, 1])},
             notes=[averaged] if len(present) < len(self.classes) else [],
         )
+
+    @classmethod
+    def jackknife(
+        cls, samples: Mapping[str, Packed], metrics: Mapping[str, float], key: str
+    ) -> Array | None:
+        truth = samples["truth"].array()
+        hits = 100.0 * (truth == samples["predicted"].array())
+        if key.startswith("acc/"):
+            own = np.unique(truth)[classes_in(metrics, "acc/*").index(key.removeprefix("acc/"))]
+            hits[truth != own] = np.nan
+        return intervals.means_without(hits, truth if key == "macc" else None)
 
     def export(self, folder: Path, sample: Sample, prediction: int) -> None:
         with (folder / EXPORT_NAME).open("a", newline="", encoding="utf-8") as file:

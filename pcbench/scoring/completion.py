@@ -1,7 +1,7 @@
 """Completion's metrics. Each is a mean over categories of their samples' mean."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -66,6 +66,14 @@ class Chamfer(Evaluator):
         return Scores(
             metrics, _intervals(columns, categories, sorted(self._samples)), samples, notes
         )
+
+    @classmethod
+    def jackknife(
+        cls, samples: Mapping[str, Packed], metrics: Mapping[str, float], key: str
+    ) -> Array | None:
+        if key not in samples:
+            return None
+        return intervals.means_without(samples[key].array(), samples["category"].array())
 
     def export(self, folder: Path, sample: Sample, prediction: Array) -> None:
         _check(prediction)

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean, median
@@ -20,6 +20,7 @@ from pcbench.files import files_by_stem
 from pcbench.scoring import curves
 from pcbench.scoring.distortion import KINDS, distortion, psnr
 from pcbench.scoring.evaluator import Evaluator, Packed, Scores, prediction_files
+from pcbench.scoring.intervals import means_without, sums_without
 from pcbench.types import Array, Cloud, Sample
 
 # The squared error behind each PSNR.
@@ -109,6 +110,19 @@ class RateDistortion(Evaluator):
             self._notes.add("There is no D2, which needs normals in every original.")
         middle = {key: median if key.endswith("_ms") else fmean for key in columns}
         return values | {key: middle[key](column) for key, column in columns.items()}
+
+    @classmethod
+    def jackknife(
+        cls, samples: Mapping[str, Packed], metrics: Mapping[str, float], key: str
+    ) -> Array | None:
+        kind, _, point = key.partition("/")
+        own = {name: samples[f"{name}/{point}"] for name in KEPT if f"{name}/{point}" in samples}
+        if kind == "bpp" and "bytes" in own:
+            return 8 * sums_without(own["bytes"].array()) / sums_without(own["points"].array())
+        if RATIOS.get(kind) not in own:
+            return None
+        errors = own[RATIOS[kind]].array()
+        return means_without(np.array([psnr(error, metrics["peak"]) for error in errors]))
 
     def export(self, folder: Path, sample: Sample, prediction: Coded) -> None:
         path = folder / self.variant / f"{sample.id}.ply"

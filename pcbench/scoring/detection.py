@@ -1,6 +1,6 @@
 """Detection's metrics: KITTI's average precision, and one that needs no camera."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 
@@ -15,7 +15,7 @@ from pcbench.errors import require, some
 from pcbench.files import files_by_stem
 from pcbench.scoring import intervals
 from pcbench.scoring.candidates import VIEWS, Candidates
-from pcbench.scoring.evaluator import Evaluator, Packed, Scores, require_predictions
+from pcbench.scoring.evaluator import Evaluator, Packed, Scores, classes_in, require_predictions
 from pcbench.scoring.kitti_ap import DIFFICULTIES, SLOTS, Curve, averages, r40_of_counts
 from pcbench.scoring.lidar_ap import all_point_ap
 from pcbench.types import Array, Boxes, Sample
@@ -89,6 +89,18 @@ class AveragePrecision(Evaluator):
             {"counts": Packed.of(counts), "objects": Packed.of(objects.astype(np.uint16))},
             self._notes(objects.sum(0), unscored),
         )
+
+    @classmethod
+    def jackknife(
+        cls, samples: Mapping[str, Packed], metrics: Mapping[str, float], key: str
+    ) -> Array | None:
+        if "counts" not in samples:
+            return None
+        sums = (intervals.sums_without(samples[name].array()) for name in ("counts", "objects"))
+        each = r40_of_counts(*sums).T
+        keys = [f"ap40_3d/{name}/moderate" for name in classes_in(metrics, "ap40_3d/*/moderate")]
+        by_class = dict(zip(keys, each, strict=True)) if len(keys) == len(each) else {}
+        return each.mean(0) if key == "ap" else by_class.get(key)
 
     def _views(self, found: Objects, name: str) -> list[str]:
         """The devkit scores a class only in the views that one of its detections describes."""

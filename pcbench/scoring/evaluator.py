@@ -3,7 +3,7 @@
 import base64
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -43,6 +43,7 @@ class Scores:
     intervals: dict[str, list[float]]  # 95%, over the choice of test samples
     samples: dict[str, Packed]  # a row a sample, in the order of their sorted ids
     notes: list[str] = field(default_factory=list)  # what every table must say about them
+    confusion: Packed | None = None  # counts of true by predicted class, if `samples` lacks them
 
 
 class Evaluator(ABC):
@@ -70,6 +71,13 @@ class Evaluator(ABC):
     def scores(self) -> Scores:
         """Score all that was added, whatever its order."""
 
+    @classmethod
+    def jackknife(
+        cls, samples: Mapping[str, Packed], metrics: Mapping[str, float], key: str
+    ) -> Array | None:
+        """A stored metric with each sample left out in turn; None if `samples` cannot tell."""
+        return None
+
     @abstractmethod
     def export(self, folder: Path, sample: Sample, prediction: Any) -> None:
         """Write a prediction as `read_predictions` and the official server read it."""
@@ -81,6 +89,13 @@ class Evaluator(ABC):
     @abstractmethod
     def read_predictions(self, folder: Path, truth: Split) -> Iterator[tuple[Sample, Any]]:
         """Pair every sample of `truth` with its prediction; a missing one is a UsageError."""
+
+
+def classes_in(metrics: Iterable[str], pattern: str) -> list[str]:
+    """What stands for `*` in the keys that fit a pattern such as `iou/*`, in their order."""
+    start, _, end = pattern.partition("*")
+    keys = (key for key in metrics if key.startswith(start) and key.endswith(end))
+    return [key.removeprefix(start).removesuffix(end) for key in keys]
 
 
 def require_predictions(

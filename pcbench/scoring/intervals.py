@@ -9,6 +9,7 @@ from pcbench.types import Array
 
 Z = 1.959963984540054
 RESAMPLES, FEWEST_TO_RESAMPLE = 1000, 8
+MOST_GROUPS = 1000
 
 
 def wilson(hits: Array, trials: Array) -> Array:
@@ -51,6 +52,24 @@ def of_means(values: dict[str, Array], groups: Array | None = None) -> dict[str,
     means = np.ma.stack(draws).mean(0).filled(np.nan).T
     known = ~np.isnan(means).any(1)
     return dict(compress(zip(values, middle(means).round(6).tolist(), strict=True), known))
+
+
+def sums_without(values: Array) -> Array:
+    """The jackknife's sums of `(samples, ...)`: each leaves out one sample.
+
+    Beyond 1,000 samples each leaves out a run of neighbours, which are often alike.
+    """
+    count = min(len(values), MOST_GROUPS)
+    groups = np.add.reduceat(values, np.arange(count) * len(values) // count, dtype=float)
+    return groups.sum(0) - groups
+
+
+def means_without(values: Array, groups: Array | None = None) -> Array:
+    """The jackknife's means of the finite values, or of their groups' means."""
+    labels = np.zeros(len(values)) if groups is None else groups
+    members = (labels[:, None] == np.unique(labels)) & np.isfinite(values)[:, None]
+    totals, counts = sums_without(np.where(members, values[:, None], 0)), sums_without(members)
+    return (totals / counts.clip(1)).sum(1) / np.count_nonzero(counts, axis=1).clip(1)
 
 
 def middle(values: Array) -> Array:

@@ -1,6 +1,6 @@
 """Scene flow's metrics, as HPLFlowNet and FLOT compute them: in float32, and averaged by scene."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -64,6 +64,12 @@ class EndPointError(Evaluator):
             {key: Packed.of(values.astype(np.float32)) for key, values in columns.items()},
             [f"{text}: {count:,}." for text, count in counts.items() if count],
         )
+
+    @classmethod
+    def jackknife(
+        cls, samples: Mapping[str, Packed], metrics: Mapping[str, float], key: str
+    ) -> Array | None:
+        return intervals.means_without(samples[key].array())
 
     def export(self, folder: Path, sample: Sample, prediction: Flow) -> None:
         path, kept = folder / f"{sample.id}.npz", sample.target.kept

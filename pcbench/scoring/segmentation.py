@@ -1,6 +1,6 @@
 """IoU and accuracy over every point, from integer counts pooled over all scenes and folds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +9,8 @@ from pcbench.data.dataset import Split, digest
 from pcbench.data.labels import IGNORED, LabelSpace
 from pcbench.data.scenes import ROWS_AT_ONCE
 from pcbench.errors import blaming, require, some
-from pcbench.scoring.evaluator import Evaluator, Packed, Scores, require_predictions
-from pcbench.scoring.intervals import FEWEST_TO_RESAMPLE, middle, resampled_sums
+from pcbench.scoring.evaluator import Evaluator, Packed, Scores, classes_in, require_predictions
+from pcbench.scoring.intervals import FEWEST_TO_RESAMPLE, middle, resampled_sums, sums_without
 from pcbench.scoring.point_labels import SUBMISSIONS, find_labels, read_ids
 from pcbench.types import Array, Sample
 
@@ -33,6 +33,7 @@ class IoU(Evaluator):
         self._space, self._suffix, self._official = label_space, suffix, official_accuracy
         # By scene, for each class: the points that are right, that are of it, and said to be.
         self._counts: dict[str, Array] = {}
+        self._confusion = np.zeros((len(classes), len(classes)), np.int64)
 
     def add(self, sample: Sample, prediction: Array) -> None:
         truth, size = sample.target, len(self.classes)
@@ -49,6 +50,7 @@ class IoU(Evaluator):
         if scored[:, size:IGNORED].any():
             raise ValueError(f"predicted a class beyond the {size} there are")
         self._counts[sample.id] = np.array([scored.diagonal(), scored.sum(1), scored.sum(0)[:size]])
+        self._confusion += scored[:, :size]
 
     def scores(self) -> Scores:
         counts = np.array([self._counts[name] for name in sorted(self._counts)])
@@ -57,22 +59,21 @@ class IoU(Evaluator):
         require(true.any(), "no point has a scored label")
         intervals = {}
         if len(counts) >= FEWEST_TO_RESAMPLE:
-            resampled = self._metrics(*resampled_sums(counts))
+            resampled = _metrics(resampled_sums(counts)[0], self.classes, self._official)
             bounds = middle(np.array(list(resampled.values())))
             intervals = dict(zip(resampled, bounds.round(4).tolist(), strict=True))
         absent = [name for name, n in zip(self.classes, true, strict=True) if not n]
         note = f"Means are over all {len(self.classes)} classes; absent, so 0: {some(absent, 20)}."
-        metrics = {key: float(value) for key, value in self._metrics(total).items()}
-        return Scores(metrics, intervals, {"counts": Packed.of(counts)}, [note] * bool(absent))
+        metrics = {k: float(v) for k, v in _metrics(total, self.classes, self._official).items()}
+        samples, confusion = {"counts": Packed.of(counts)}, Packed.of(self._confusion)
+        return Scores(metrics, intervals, samples, [note] * bool(absent), confusion)
 
-    def _metrics(self, counts: Array) -> dict[str, Array]:
-        hits, true, said = np.moveaxis(counts, -2, 0)
-        iou, right = 100 * hits / np.maximum(true + said - hits, 1), 100 * hits.sum(-1)
-        metrics = {"miou": iou.mean(-1), "oa": right / np.maximum(true.sum(-1), 1)}
-        metrics["macc"] = (100 * hits / np.maximum(true, 1)).mean(-1)
-        if self._official:
-            metrics["oa_official"] = right / np.maximum(said.sum(-1), 1)
-        return metrics | {f"iou/{name}": iou[..., c] for c, name in enumerate(self.classes)}
+    @classmethod
+    def jackknife(
+        cls, samples: Mapping[str, Packed], metrics: Mapping[str, float], key: str
+    ) -> Array | None:
+        sums = sums_without(samples["counts"].array())
+        return _metrics(sums, classes_in(metrics, "iou/*"), official=True)[key]
 
     def export(self, folder: Path, sample: Sample, prediction: Array) -> None:
         submission = SUBMISSIONS[self._suffix]
@@ -121,3 +122,13 @@ class IoU(Evaluator):
                 f"probably class indices; write the data set's own ids ({self.classes[-1]} is "
                 f"{self._space.ids[-1][0]})",
             )
+
+
+def _metrics(counts: Array, classes: Sequence[str], official: bool) -> dict[str, Array]:
+    hits, true, said = np.moveaxis(counts, -2, 0)
+    iou, right = 100 * hits / np.maximum(true + said - hits, 1), 100 * hits.sum(-1)
+    metrics = {"miou": iou.mean(-1), "oa": right / np.maximum(true.sum(-1), 1)}
+    metrics["macc"] = (100 * hits / np.maximum(true, 1)).mean(-1)
+    if official:
+        metrics["oa_official"] = right / np.maximum(said.sum(-1), 1)
+    return metrics | {f"iou/{name}": iou[..., c] for c, name in enumerate(classes)}
