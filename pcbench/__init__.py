@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pcbench.records.external import score
     from pcbench.report.frame import compare
     from pcbench.runner.api import load_model, run
+    from pcbench.runner.profile import profile
     from pcbench.types import Boxes, Cloud
 
 __version__ = "0.1.0"
@@ -25,6 +26,7 @@ __all__ = [
     "compare",
     "load_model",
     "ops",
+    "profile",
     "read_cloud",
     "run",
     "score",
@@ -37,6 +39,7 @@ _HOMES = {
     "check": "gate.check",
     "compare": "report.frame",
     "load_model": "runner.api",
+    "profile": "runner.profile",
     "read_cloud": "data.formats",
     "run": "runner.api",
     "score": "records.external",

@@ -111,21 +111,19 @@ def made_up_record(method="pointnet", oa=90.0, seed=0, ms=5.0, **changes):
     return Record(method=method, seed=seed, **(fields | sections | changes))
 
 
-def detection_job(dataset, method, device="cpu", **overrides):
-    """A planned smoke run on a few generated frames."""
+def planned(task, method, device="cpu", **options):
+    """A planned smoke run."""
     from pcbench.runner.device import choose
     from pcbench.runner.plan import Request, plan
 
-    request = Request(
-        task="detection",
-        methods=[method],
-        compute=choose(device, "fp32", None),
-        data_root=dataset.root,
-        subset=True,
-        preset="smoke",
-        overrides=overrides,
-    )
-    return plan(request)[0]
+    compute = choose(device, "fp32", None)
+    return plan(Request(task=task, methods=[method], compute=compute, preset="smoke", **options))[0]
+
+
+def detection_job(dataset, method, device="cpu", **overrides):
+    """A planned smoke run on a few generated frames."""
+    options = {"data_root": dataset.root, "subset": True, "overrides": overrides}
+    return planned("detection", method, device, **options)
 
 
 def evaluator_case(name, request):
@@ -135,3 +133,14 @@ def evaluator_case(name, request):
         case = request.getfixturevalue("samples").parent / "evaluators" / name
     options = "--truth", case / "truth", "--predictions", case / "predictions"
     return options, json.loads((case / "expected.json").read_text())
+
+
+def classified(truth, predicted, method="pointnet", **changes):
+    """A made-up record with the real scores of these answers, among the classes a, b, c and d."""
+    from pcbench.scoring.classification import Accuracy
+    from pcbench.types import Sample
+
+    evaluator = Accuracy("abcd")
+    for row, (own, said) in enumerate(zip(truth, predicted, strict=True)):
+        evaluator.add(Sample(f"{row:05}", None, own), said)
+    return made_up_record(method, **vars(evaluator.scores()), **changes)

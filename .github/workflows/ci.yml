@@ -17,6 +17,8 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0  # the gate needs the earlier version
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}

@@ -1,17 +1,16 @@
 """Where definitions and code come from: bundled folders, plug-ins, YAML files and dotted names."""
 
 import re
-import sys
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from types import ModuleType
 from typing import Any, TypeVar
 
 import yaml
 
+from pcbench.catalog.imports import import_own
 from pcbench.errors import UsageError, blaming, require, unknown
-from pcbench.files import key_of, read_text
+from pcbench.files import read_text
 from pcbench.schema import typed
 
 T = TypeVar("T")
@@ -69,25 +68,12 @@ def load_code(name: str) -> Any:
     """Import `package.module:Name` or `path/to/file.py:Name`."""
     where, _, attribute = name.rpartition(":")
     require(where and attribute, f"'{name}' is neither file.py:Class nor package.module:Class")
-    is_file = where.endswith(".py")
-    require(not is_file or Path(where).is_file(), f"{where}: no such file")
-    if not where.startswith("pcbench."):
-        folder = str(Path(where).resolve().parent if is_file else Path.cwd())
-        sys.path += [folder] * (folder not in sys.path)
+    require(not where.endswith(".py") or Path(where).is_file(), f"{where}: no such file")
     try:
-        module = _run_file(Path(where).resolve()) if is_file else import_module(where)
+        module = import_module(where) if where.startswith("pcbench.") else import_own(where)
     except Exception as error:  # anything can go wrong in a user's module
         raise UsageError(f"cannot import {where}: {type(error).__name__}: {error}") from error
     if not hasattr(module, attribute):
         classes = [key for key, value in vars(module).items() if isinstance(value, type)]
         raise unknown(f"class in {where}", attribute, classes)
     return getattr(module, attribute)
-
-
-def _run_file(path: Path) -> ModuleType:
-    """Run the source itself: cached bytecode can be stale after a quick edit."""
-    module = ModuleType(f"_pcbench_user_{key_of(str(path))}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    exec(compile(path.read_bytes(), path, "exec"), vars(module))
-    return module

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import pcbench
-from pcbench.cli import check, compare, data, doctor, listing, run, score
+from pcbench.cli import check, compare, data, doctor, listing, profile, report, run, score
 from pcbench.errors import UsageError
 
 app = typer.Typer(
@@ -20,6 +20,8 @@ app = typer.Typer(
 app.command("run")(run.run)
 app.command("compare")(compare.compare)
 app.command("check")(check.check)
+app.command("profile")(profile.profile)
+app.command("report")(report.report)
 app.command("score")(score.score)
 app.command("list")(listing.listing)
 app.add_typer(data.app, name="data")

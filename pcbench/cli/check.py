@@ -37,7 +37,7 @@ def check(
     if as_json:
         options.print_json(outcome.to_dict())
     else:
-        console.show_sheet(outcome.sheet(), console.standard_output())
+        console.show_sheets([outcome.sheet()])
     if markdown:
         markdown.write_text(markup.markdown(outcome.sheet()), encoding="utf-8")
     if junit:

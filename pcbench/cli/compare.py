@@ -22,14 +22,8 @@ def compare(
         ),
     ] = None,
     task: options.TaskFilter = None,
-    dataset: Annotated[
-        str | None,
-        Option(metavar="ID", help="Only this data set.", autocompletion=options.dataset_ids),
-    ] = None,
-    method: Annotated[
-        list[str] | None,
-        Option(metavar="ID,...", help="Only these methods.", autocompletion=options.method_ids),
-    ] = None,
+    dataset: options.DatasetFilter = None,
+    method: options.MethodFilter = None,
     columns: Annotated[
         list[str] | None,
         Option(metavar="KEY,...", help="Show these columns.", autocompletion=options.metric_keys),
@@ -52,9 +46,7 @@ def compare(
     plot: Annotated[
         Path | None, Option(metavar="FILE", help="Draw the codecs' curves: .png, .pdf or .svg.")
     ] = None,
-    reference: Annotated[
-        bool, Option("--reference", help="Add the records that ship with pcbench.")
-    ] = False,
+    reference: options.Reference = False,
     style: Annotated[
         str,
         Option("--format", metavar="|".join(FORMATS), autocompletion=options.choices(*FORMATS)),
@@ -65,8 +57,8 @@ def compare(
     """Print the surveys' tables, with measured rows beside the quoted figures."""
     from pcbench.records.store import load_all
     from pcbench.report import frame, markup
-    from pcbench.report.console import show_all
-    from pcbench.report.sheet import sheet_of
+    from pcbench.report.console import show_sheets
+    from pcbench.report.robustness import sheets_of
     from pcbench.report.tables import Query, build_tables
     from pcbench.schema import listed
 
@@ -85,18 +77,18 @@ def compare(
     records = load_all(results, reference)
     tables = build_tables(query, records)
     if plot:
-        from pcbench.report.plots import plot_curves
+        from pcbench.report.plots import save_curves
 
-        plot_curves(tables, plot)
+        save_curves(tables, plot)
     if as_json or style == "json":
         options.print_json(frame.plain_rows(tables))
     elif style == "csv":
         print(frame.as_csv(frame.plain_rows(tables)), end="")
     elif style == "table":
-        show_all(tables)
+        show_sheets(sheets_of(tables))
     else:
         write = markup.markdown if style == "md" else markup.latex
-        print("\n".join(write(sheet_of(table)) for table in tables), end="")
+        print("\n".join(map(write, sheets_of(tables))), end="")
     if not records:
         say(f"No records in {results}: `pcbench run` adds some, and --reference shows ours.")
     elif not tables:

@@ -67,3 +67,52 @@ def _after_comma(incomplete: str, names: Iterable[str]) -> list[str]:
 TaskFilter = Annotated[
     str | None, typer.Option(metavar="T", help="Only this task.", autocompletion=task_ids)
 ]
+Overrides = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[KEY=VALUE]...", help="Settings, such as train.lr=0.01 or model.k=16."),
+]
+Methods = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="ID[,ID...|all]",
+        help="Method ids, a card's path, file.py:Class or package.module:Class.",
+        autocompletion=runnable_ids,
+    ),
+]
+Dataset = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ID",
+        help="A data set's id or a benchmark's path. Default: the task's built-in data.",
+        autocompletion=dataset_ids,
+    ),
+]
+Subset = Annotated[bool, typer.Option("--subset", help="Accept an incomplete data set.")]
+Device = Annotated[
+    str | None,
+    typer.Option(
+        metavar="auto|cpu|cuda[:N]",
+        help="Default: CUDA if there is one.",
+        autocompletion=choices("auto", "cpu", "cuda"),
+    ),
+]
+Precision = Annotated[
+    str | None,
+    typer.Option(
+        metavar="fp32|bf16|tf32",
+        help="Default: fp32, with TF32 off.",
+        autocompletion=choices("fp32", "bf16", "tf32"),
+    ),
+]
+Threads = Annotated[int | None, typer.Option(metavar="N", help="Default: one a core.")]
+DatasetFilter = Annotated[
+    str | None,
+    typer.Option(metavar="ID", help="Only this data set.", autocompletion=dataset_ids),
+]
+MethodFilter = Annotated[
+    list[str] | None,
+    typer.Option(metavar="ID,...", help="Only these methods.", autocompletion=method_ids),
+]
+Reference = Annotated[
+    bool, typer.Option("--reference", help="Add the records that ship with pcbench.")
+]

@@ -12,28 +12,11 @@ from pcbench.cli.options import choices
 
 def run(
     task: Annotated[str | None, Argument(metavar="TASK", autocompletion=options.task_ids)] = None,
-    overrides: Annotated[
-        list[str] | None,
-        Argument(metavar="[KEY=VALUE]...", help="Settings, such as train.lr=0.01 or model.k=16."),
-    ] = None,
-    method: Annotated[
-        list[str] | None,
-        Option(
-            metavar="ID[,ID...|all]",
-            help="Method ids, a card's path, file.py:Class or package.module:Class.",
-            autocompletion=options.runnable_ids,
-        ),
-    ] = None,
-    dataset: Annotated[
-        str | None,
-        Option(
-            metavar="ID",
-            help="A data set's id or a benchmark's path. Default: the task's built-in data.",
-            autocompletion=options.dataset_ids,
-        ),
-    ] = None,
+    overrides: options.Overrides = None,
+    method: options.Methods = None,
+    dataset: options.Dataset = None,
     data_root: options.DataRoot = None,
-    subset: Annotated[bool, Option("--subset", help="Accept an incomplete data set.")] = False,
+    subset: options.Subset = False,
     preset: Annotated[
         str | None,
         Option(
@@ -51,23 +34,9 @@ def run(
     export: Annotated[
         Path | None, Option(metavar="DIR", help="Write the predictions here.")
     ] = None,
-    device: Annotated[
-        str | None,
-        Option(
-            metavar="auto|cpu|cuda[:N]",
-            help="Default: CUDA if there is one.",
-            autocompletion=choices("auto", "cpu", "cuda"),
-        ),
-    ] = None,
-    precision: Annotated[
-        str | None,
-        Option(
-            metavar="fp32|bf16|tf32",
-            help="Default: fp32, with TF32 off.",
-            autocompletion=choices("fp32", "bf16", "tf32"),
-        ),
-    ] = None,
-    threads: Annotated[int | None, Option(metavar="N", help="Default: one a core.")] = None,
+    device: options.Device = None,
+    precision: options.Precision = None,
+    threads: options.Threads = None,
     from_record: Annotated[
         Path | None, Option("--from", metavar="RECORD", help="Repeat a recorded run.")
     ] = None,
@@ -75,7 +44,10 @@ def run(
     as_json: options.Json = False,
 ) -> None:
     """Train, evaluate and measure methods, and record the results."""
-    from pcbench.report.console import show_all
+    from pcbench.records.store import load_beside
+    from pcbench.report.console import show_sheets
+    from pcbench.report.robustness import sheets_of
+    from pcbench.report.rows import corruption_of
     from pcbench.report.tables import Query, build_tables
     from pcbench.runner import api
 
@@ -105,5 +77,6 @@ def run(
         options.print_json([record.to_dict() for record in records])
     else:
         print()
-        show_all(build_tables(Query(measured_only=True), records))
+        earlier = load_beside(list(filter(corruption_of, records)), results.expanduser())
+        show_sheets(sheets_of(build_tables(Query(measured_only=True), records, earlier)))
     raise typer.Exit(any(record.status != "ok" for record in records))

@@ -50,6 +50,15 @@ class Split:
         notes = {name: own for split in splits for name, own in split.notes.items()}
         return cls(digests, lambda name: owners[name].read(name), fields, unlabelled, notes)
 
+    def mapped(self, change: Callable[[Sample], Sample]) -> Self:
+        """The same split, with each sample changed as it is read."""
+        return replace(self, read=lambda name: change(self.read(name)))
+
+    def spread(self, count: int) -> Self:
+        """Up to `count` samples, evenly spaced among the sorted ids."""
+        ids = sorted(self.digests)
+        return self.only(ids[:: max(1, len(ids) // count)][:count])
+
     def only(self, ids: Iterable[str]) -> Self:
         """The same split, cut down to `ids`."""
         return replace(self, digests={name: self.digests[name] for name in ids})

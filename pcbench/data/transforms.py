@@ -37,6 +37,15 @@ def sample_rows(xyz: Array, count: int, sampler: Sampler, rng: Rng) -> Array:
     return farthest_points(xyz[None], count)[0]
 
 
+def resampled(cloud: Cloud, count: int, rng: Rng) -> Cloud:
+    """Any `count` of the points; where there are too few, copies moved by about their spacing."""
+    chosen = cloud.take(np.resize(rng.permutation(len(cloud)), count))
+    spacing = np.linalg.norm(cloud.xyz.std(0)) / np.sqrt(count)
+    copies = np.arange(count) >= len(cloud)
+    xyz = chosen.xyz + rng.normal(0, spacing, (count, 3)) * copies[:, None]
+    return Cloud(xyz.astype(np.float32), chosen.fields)
+
+
 def normals_of(cloud: Cloud) -> Array:
     """The cloud's own normals, or each neighbourhood's flattest direction, facing outwards."""
     if "normals" in cloud.fields:

@@ -12,15 +12,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pcbench.errors import UsageError
+from pcbench.errors import UsageError, require
 from pcbench.records import store
 from pcbench.runner.device import choose
-from pcbench.runner.execute import execute
 from pcbench.runner.job import Job
 from pcbench.runner.latency import timed
 from pcbench.runner.memory import measure_memory
 from pcbench.runner.plan import Request, plan
 from pcbench.runner.probe import Subject
+from pcbench.runner.robustness import carry_out
 from pcbench.runner.settings import parse_overrides
 from pcbench.runner.worker import cause_of
 
@@ -45,16 +45,22 @@ class Side:
             **options,
         )
         (job,) = plan(self._requests[run])
-        return {"protocol": job.record.protocol.key, "device": compute.device.type}
+        require(len(job.corruptions) < 2, "a run takes one corruption and one severity")
+        clean = job.record.protocol.key
+        return {
+            "protocol": job.corruptions[0].key(clean) if job.corruptions else clean,
+            "device": compute.device.type,
+        }
 
     def record(self, run: int, seed: int) -> dict[str, Any]:
         """Seed 0 stands for the run in memory and in time."""
         (job,) = plan(replace(self._requests[run], seeds=[seed]))
-        record = execute(job, self._folder, probes=[] if seed else [measure_memory])
+        results = self._folder / str(run)
+        (record,) = carry_out(job, results, [] if seed else [measure_memory])
         if not seed:
-            weights = job.weights or [self._folder / name for name in record.run.weights]
+            weights = job.weights or [results / name for name in record.run.weights]
             self._job(run).write_bytes(pickle.dumps(replace(job, weights=weights)))
-        return {"path": str(self._folder / store.place_of(record))}
+        return {"path": str(results / store.place_of(record))}
 
     def load(self, run: int) -> dict[str, Any]:
         job: Job = pickle.loads(self._job(run).read_bytes())

@@ -1,9 +1,9 @@
 """One run's result. `record.schema.json` beside this file describes each field."""
 
 import secrets
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pcbench.files import key_of
 from pcbench.scoring.evaluator import Packed
@@ -110,22 +110,26 @@ class Record:
     samples: dict[str, Packed] = field(default_factory=dict)
     confusion: Packed | None = None
 
+    def renewed(self, **changes: Any) -> Self:
+        """Another record, with an id of its own, that differs in these fields."""
+        return replace(self, id=_new_id(), created=_now(), **changes)
+
     def to_dict(self) -> dict[str, Any]:
         """The record as its file holds it."""
         return asdict(self)
 
 
 def hardware_facts(
-    device: str, name: str, threads: int, precision: str, kernels: str
+    device: str, name: str, threads: int, precision: str, kernels: str, batch: int = 1
 ) -> HardwareFacts:
     """Describe a device at the batch size that latency is measured with."""
-    key = key_of(device, name, threads, precision, 1, kernels)
+    key = key_of(device, name, threads, precision, batch, kernels)
     return HardwareFacts(
         key=key,
         device=device,
         name=name,
         threads=threads,
         precision=precision,
-        batch=1,
+        batch=batch,
         kernels=kernels,
     )

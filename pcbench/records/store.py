@@ -3,6 +3,7 @@
 import json
 import re
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from pcbench.catalog.sources import package_folder
@@ -23,7 +24,7 @@ def place_of(record: Record) -> Path:
 def check_writable(results: Path) -> None:
     """Fail now, not after hours of training."""
     with blaming(results):
-        require(not results.is_file(), "is a file, not a folder for results")
+        require(not results.is_file(), "is a file, not a folder")
         results.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=results).close()
 
@@ -34,6 +35,11 @@ def artifacts_folder(results: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / ".gitignore").write_text("*\n")
     return folder
+
+
+def picture_of(record: Record, results: Path) -> Path:
+    """Where a run draws some of its predictions beside the truth."""
+    return results / ARTIFACTS / place_of(record).with_suffix(".png")
 
 
 def save(record: Record, results: Path) -> Path:
@@ -64,6 +70,12 @@ def load(path: Path) -> Record:
             f"has format {document['format']}, which needs a newer pcbench than this one",
         )
         return typed(Record, document)
+
+
+def load_beside(records: Iterable[Record], results: Path) -> list[Record]:
+    """All stored records of these records' methods and benchmarks."""
+    folders = {(results / place_of(record)).parent for record in records}
+    return [load(path) for folder in folders for path in folder.glob("[!.]*.json")]
 
 
 def load_all(results: Path, reference: bool = False) -> list[Record]:

@@ -43,22 +43,25 @@ def cautions(record: Record) -> list[str]:
         found.append(f"a subset of the data ({protocol.samples:,}{total} samples scored)")
     if protocol.short:
         found.append(f"short training ({protocol.settings['train_samples']:,} samples)")
+    if kind := protocol.settings.get("corruption"):
+        found.append(f"corrupted input ({kind}, severity {protocol.settings['severity']})")
     if protocol.settings.get("true_boxes_2d"):
         found.append("true 2D boxes were given")
     return found
 
 
-def protocol_line(record: Record) -> str:
-    """All that the protocol key stands for."""
+def protocol_lines(record: Record, keyed: bool = True) -> list[str]:
+    """Any cautions, and all that the protocol key stands for."""
     protocol = record.protocol
     settings = (f"{k}={v}" for k, v in protocol.settings.items() if v and (k, v) != ("votes", 1))
     facts = [f"preset {record.preset}"] * bool(record.preset) + [
         RECIPES.get(protocol.recipe, protocol.recipe),
         *settings,
         f"{protocol.samples:,} sample{'s' * (protocol.samples != 1)} scored",
-        f"protocol {protocol.key[:8]}",
+        *[f"protocol {protocol.key[:8]}"] * keyed,
     ]
-    return f"Measured: {', '.join(facts)}."
+    found = cautions(record)
+    return [f"Caution: {'; '.join(found)}."] * bool(found) + [f"Measured: {', '.join(facts)}."]
 
 
 def hardware_text(hardware: HardwareFacts) -> str:

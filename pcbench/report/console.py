@@ -10,10 +10,9 @@ from rich.table import Table
 from rich.text import Text
 
 from pcbench.records.record import Record
-from pcbench.report import tables as comparison
 from pcbench.report.captions import cautions
 from pcbench.report.markup import one_line
-from pcbench.report.sheet import Cell, Sheet, sheet_of
+from pcbench.report.sheet import Cell, Sheet
 
 WIDTH = 100
 GAP = 2
@@ -59,15 +58,15 @@ def show_metrics(record: Record) -> None:
         print(f"Caution: {'; '.join(found)}.")
 
 
-def show_all(tables: Sequence[comparison.Table]) -> None:
-    """Print comparison tables, one after another."""
+def show_sheets(sheets: Sequence[Sheet]) -> None:
+    """Print tables, one after another."""
     console = standard_output()
-    for number, table in enumerate(tables):
+    for number, sheet in enumerate(sheets):
         console.line(2 * bool(number))
-        show_sheet(sheet_of(table), console)
+        _show(sheet, console)
 
 
-def show_sheet(sheet: Sheet, console: Console) -> None:
+def _show(sheet: Sheet, console: Console) -> None:
     """Print the title, the table, the captions and the footnotes."""
     console.print(Text(one_line(sheet.title), style="bold"))
     rows = [row for section in sheet.sections.values() for row in section]

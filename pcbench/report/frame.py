@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Sequence
+from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from pcbench.files import as_text
 from pcbench.records.store import load_all
 from pcbench.report import captions
-from pcbench.report.rows import Row
+from pcbench.report.rows import Row, corruption_of
 from pcbench.report.tables import Query, Table, build_tables
 from pcbench.schema import listed
 from pcbench.scoring.bjontegaard import Interpolation
@@ -79,14 +80,21 @@ def _plain(table: Table, row: Row) -> dict[str, Any]:
         "variant": ", ".join(row.variant) or None,
         "status": record.status if record else "quoted",
         "rank": row.rank,
+        "tied_with_best": row.tied,
+        "pareto": row.pareto,
         "seeds": sum(r.status == "ok" for r in row.records),
     }
+    if corruption := record and corruption_of(record):
+        values |= asdict(corruption)
     for column in table.columns:
         summary = row.values.get(column.key)
         values[column.key] = summary and summary.mean
         if not column.is_cost:
             low, high = row.interval(column) or (None, None)
             spread = {"std": summary and summary.deviation, "low": low, "high": high}
+            if corruption:
+                clean = row.clean.get(column.key)
+                spread |= {"clean": clean and clean.mean, "drop": row.drop(column)}
             values |= {f"{column.key}_{name}": value for name, value in spread.items()}
     notes = []
     for column in table.columns:

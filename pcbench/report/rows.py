@@ -8,6 +8,7 @@ from typing import Any
 
 from pcbench.catalog.cards import Card, Figure, all_cards
 from pcbench.catalog.tasks import find_task
+from pcbench.data.corruptions import Corruption
 from pcbench.records.record import Record
 from pcbench.records.statistics import Summary, seed_groups, summarise
 from pcbench.report.columns import Column
@@ -24,7 +25,7 @@ SOURCES = {
 }
 
 
-@dataclass
+@dataclass(eq=False)
 class Row:
     """`variant` says how the run departs from the method's card or from its other rows."""
 
@@ -36,6 +37,9 @@ class Row:
     values: dict[str, Summary] = field(default_factory=dict)
     variant: list[str] = field(default_factory=list)
     rank: int | None = None
+    tied: bool | None = None  # whether it cannot be told apart from the best
+    pareto: bool | None = None
+    clean: dict[str, Summary] = field(default_factory=dict)  # the same weights without corruption
 
     @property
     def record(self) -> Record | None:
@@ -61,6 +65,13 @@ class Row:
             return None
         most = {"%": 100, "fraction": 1}.get(column.unit, math.inf)
         return max(0, float(summary.interval[0])), min(most, float(summary.interval[1]))
+
+    def drop(self, column: Column) -> float | None:
+        """How much worse a corrupted run is than the same weights on clean data."""
+        if column.key not in self.values or column.key not in self.clean:
+            return None
+        change = self.values[column.key].mean - self.clean[column.key].mean
+        return change if column.lower_is_better else 0 - change
 
     def quoted(self, key: str) -> list[Figure]:
         """The published figures for a column; the first is the one to show."""
@@ -99,17 +110,18 @@ def measured_rows(records: Sequence[Record]) -> list[Row]:
         by_method[row.method].append(row)
     for siblings in by_method.values():
         facts = [_distinctions(row.records[-1]) for row in siblings]
+        keys = {key for own in facts for key in own}
+        differing = {key for key in keys if any(own.get(key) != facts[0].get(key) for own in facts)}
+        # Where one row departs from the card, only that row need say so.
+        explained = {key for other in siblings for key in other.records[-1].run.changes}
         for row, own in zip(siblings, facts, strict=True):
             record = row.records[-1]
             stated = {
                 *record.run.changes,
                 *(["precision"] * (own["precision"] not in ("fp32", None))),
             }
-            differing = {key for key in own if any(other.get(key) != own[key] for other in facts)}
-            # Where one row departs from the card, only that row need say so.
-            explained = {key for other in siblings for key in other.records[-1].run.changes}
-            keys = [key for key in own if key in stated | (differing - explained)]
-            row.variant = [f"{key}={_written(own[key])}" for key in keys]
+            shown = stated | (differing - explained)
+            row.variant = [f"{key}={_written(own[key])}" for key in own if key in shown]
             usual = find_task(record.task).inputs
             row.variant += [
                 f"{origin} {name}"
@@ -117,6 +129,27 @@ def measured_rows(records: Sequence[Record]) -> list[Row]:
                 if name not in usual and origin != "computed"
             ]
     return rows
+
+
+def corruption_of(record: Record) -> Corruption | None:
+    settings = record.protocol.settings
+    return (
+        Corruption(settings["corruption"], settings["severity"]) if "severity" in settings else None
+    )
+
+
+def add_clean(rows: Sequence[Row], corruption: Corruption, among: Sequence[Record]) -> None:
+    """Give each corrupted row the values of its weights on clean data, if all seeds have any."""
+
+    def identity(record: Record, key: str) -> object:
+        return key, record.seed, *record.run.weights
+
+    usable = sorted((r for r in among if not r.error), key=lambda record: record.created)
+    clean = {identity(r, corruption.key(r.run.key)): r for r in usable if not corruption_of(r)}
+    for row in rows:
+        wanted = [identity(record, record.run.key) for record in row.records if not record.error]
+        if all(key in clean for key in wanted):
+            row.clean = summarise([clean[key] for key in wanted])
 
 
 def is_catalogued(row: Row) -> bool:

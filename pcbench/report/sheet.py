@@ -6,7 +6,10 @@ from string import ascii_lowercase
 from pcbench.report import captions
 from pcbench.report.columns import Column
 from pcbench.report.rows import Row
-from pcbench.report.tables import Table, beats
+from pcbench.report.standings import LATENCY, leaders
+from pcbench.report.tables import Table
+
+TIED = "Cannot be told apart from the best: a paired 95% test over the test samples and any seeds."
 
 
 @dataclass(frozen=True)
@@ -32,12 +35,15 @@ class Sheet:
     sections: dict[str, list[list[Cell]]] = field(default_factory=dict)
     footnotes: dict[str, str] = field(default_factory=dict)  # by text, their marks
 
-    def mark(self, note: str) -> tuple[str, ...]:
-        """Register a footnote, if there is one, and return its mark."""
-        if not note:
-            return ()
-        turn, letter = divmod(len(self.footnotes), len(ascii_lowercase))
-        return (self.footnotes.setdefault(note, ascii_lowercase[letter] * (turn + 1)),)
+    _lettered: int = 0
+
+    def mark(self, note: str, symbol: str = "") -> tuple[str, ...]:
+        """Register a footnote, if there is one, and return its mark: by default the next letter."""
+        if note and note not in self.footnotes:
+            turn, letter = divmod(self._lettered, len(ascii_lowercase))
+            self.footnotes[note] = symbol or ascii_lowercase[letter] * (turn + 1)
+            self._lettered += not symbol
+        return (self.footnotes[note],) if note else ()
 
 
 def sheet_of(table: Table) -> Sheet:
@@ -59,10 +65,22 @@ def sheet_of(table: Table) -> Sheet:
     sheet.headings += [Heading("Diff.", lead.label)] * differs
 
     grouped = table.task.families or not all(row.records for row in rows)
+    # A baseline is always the cheapest, which tells nothing.
+    rivals = {True: [row for row in rows if row.family != "baseline"], False: rows}
+    best = {column: leaders(rivals[column.is_cost] * table.ranked, column) for column in measured}
+    front = ""
+    if table.accuracy and sum(row.pareto is not None for row in rows) > 1:
+        front = (
+            f"Pareto front: no other row is both as quick and as good in {table.accuracy.label}."
+        )
     for row in rows:
-        cells = [_name(sheet, row, len(machines) > 1), *[Cell(str(row.rank or ""))] * ranked]
+        cells = [name_of(sheet, row, len(machines) > 1), *[Cell(str(row.rank or ""))] * ranked]
         for column in measured:
-            cells += [_measured(row, column, rows * table.ranked, first=column is measured[0])]
+            marks = sheet.mark(TIED * (column is lead and bool(row.tied)), "=")
+            marks += sheet.mark(front * (column.key == LATENCY and bool(row.pareto)), "P")
+            cells += [
+                Cell(_measured(row, column, column is measured[0]), row in best[column], marks)
+            ]
             cells += [_interval(row, column)] * (bounded and column is lead)
         cells += [_quoted(sheet, row, column) for column in quoted]
         difference = row.difference(lead.key)
@@ -71,7 +89,8 @@ def sheet_of(table: Table) -> Sheet:
     return sheet
 
 
-def _name(sheet: Sheet, row: Row, several_machines: bool) -> Cell:
+def name_of(sheet: Sheet, row: Row, several_machines: bool) -> Cell:
+    """A row's first cell, with footnotes for its machine and its failures."""
     marks: tuple[str, ...] = ()
     if several_machines and row.record and row.record.hardware:
         marks += sheet.mark(f"On {captions.hardware_text(row.record.hardware)}.")
@@ -82,17 +101,14 @@ def _name(sheet: Sheet, row: Row, several_machines: bool) -> Cell:
     return Cell(replace(row, variant=variant).title, marks=marks)
 
 
-def _measured(row: Row, column: Column, rows: list[Row], first: bool) -> Cell:
+def _measured(row: Row, column: Column, first: bool) -> str:
     if (summary := row.values.get(column.key)) is None:
-        return Cell()
+        return ""
     text = column.text(summary.mean)
     if summary.deviation is not None and (first or not column.is_cost):
         text += f"±{column.text(summary.deviation, like=summary.mean)}"
         text += f" ({summary.seeds})" * first
-    if column.is_cost:  # a baseline is always the cheapest, which tells nothing
-        rows = [r for r in rows if r.family != "baseline"] * (row.family != "baseline")
-    best = any(beats(row, other, column) for other in rows)
-    return Cell(text, bold=best and not any(beats(other, row, column) for other in rows))
+    return text
 
 
 def _interval(row: Row, column: Column) -> Cell:
@@ -112,9 +128,7 @@ def _captions(
     lines = []
     records = [record for row in table.rows for record in row.records]
     if table.record:
-        if cautions := captions.cautions(table.record):
-            lines.append(f"Caution: {'; '.join(cautions)}.")
-        lines.append(captions.protocol_line(table.record))
+        lines += captions.protocol_lines(table.record)
         lines += dict.fromkeys(note for record in records for note in record.notes)
         lines += table.notes
     if unchecked := dict.fromkeys(r.run.name for r in records if r.run.fidelity == "paper"):

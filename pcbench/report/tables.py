@@ -9,11 +9,21 @@ from pcbench.catalog.benchmarks import benchmarks_of
 from pcbench.catalog.cards import all_cards
 from pcbench.catalog.tasks import TaskSpec, all_tasks, find_task
 from pcbench.errors import unknown
+from pcbench.records.profiles import is_profile
 from pcbench.records.record import Record
 from pcbench.report import columns as keys
+from pcbench.report import standings
 from pcbench.report.columns import Column, Condition
 from pcbench.report.curves import OF_CODECS, curves_of
-from pcbench.report.rows import SOURCES, Row, is_catalogued, measured_rows, quoted_row
+from pcbench.report.rows import (
+    SOURCES,
+    Row,
+    add_clean,
+    corruption_of,
+    is_catalogued,
+    measured_rows,
+    quoted_row,
+)
 from pcbench.scoring.bjontegaard import Interpolation
 
 # A data set, and a split where it is not the benchmark's own.
@@ -34,6 +44,12 @@ class Query:
     anchor: str | None = None
     interpolation: Interpolation = "pchip"
 
+    def admits(self, record: Record) -> bool:
+        """Whether the record is of the task, data set and methods asked for."""
+        task = find_task(self.task).id if self.task else record.task
+        chosen = not self.methods or record.method in self.methods
+        return chosen and task == record.task and self.dataset in (None, record.dataset)
+
 
 @dataclass
 class Table:
@@ -52,21 +68,38 @@ class Table:
     def dataset(self) -> str:
         return self.record.dataset if self.record else self.quoting[0] if self.quoting else ""
 
+    @property
+    def accuracy(self) -> Column | None:
+        """The first metric shown, which is set against latency."""
+        return next((column for column in self.columns if not column.is_cost), None)
 
-def build_tables(query: Query, everything: Sequence[Record]) -> list[Table]:
-    """The tables that a query asks for, each with its rows ranked and in order."""
-    records = [record for record in everything if record.metrics or record.error]
+
+def build_tables(
+    query: Query, everything: Sequence[Record], others: Sequence[Record] = ()
+) -> list[Table]:
+    """The tables that a query asks for, each with its rows ranked and in order.
+
+    `others` get no rows, but may be the clean runs of corrupted ones.
+    """
+    records = [r for r in everything if (r.metrics or r.error) and not is_profile(r)]
     conditions = keys.parse_conditions(query.where)
-    known = {*all_cards(), *(record.method for record in records)}
+    known = {*all_cards(), *(record.method for record in everything)}
     for method in {*query.methods, *filter(None, [query.anchor])} - known:
         raise unknown("method", method, known)
     if query.interpolation not in get_args(Interpolation):
         raise unknown("interpolation", query.interpolation, get_args(Interpolation))
-    return [
+    tables = [
         table
         for task in _tasks(query, conditions, records)
         for table in _tables_of(task, query, conditions, [r for r in records if r.task == task.id])
     ]
+    for table in tables:
+        if table.record and (corruption := corruption_of(table.record)):
+            among = [
+                r for r in (*records, *others) if r.protocol.data == table.record.protocol.data
+            ]
+            add_clean(table.rows, corruption, among)
+    return tables
 
 
 def _tasks(
@@ -159,11 +192,19 @@ def _with_curves(table: Table, others: list[Row], query: Query) -> list[Table]:
     return [t for t in tables if not keys or any(k.startswith(OF_CODECS) == t.ranked for k in keys)]
 
 
-def _standing(group: Sequence[Record]) -> tuple[bool, int, str]:
-    return group[-1].protocol.full, len({record.method for record in group}), group[-1].created
+def _standing(group: Sequence[Record]) -> tuple[bool, bool, int, str]:
+    clean = not corruption_of(group[-1])
+    return (
+        clean,
+        group[-1].protocol.full,
+        len({record.method for record in group}),
+        group[-1].created,
+    )
 
 
 def _subject(task: TaskSpec, record: Record, published: dict[Subject, list[Row]]) -> Subject | None:
+    if corruption_of(record):
+        return None
     choices = (record.dataset, record.protocol.split), (record.dataset, ""), (task.beside, "")
     return next((subject for subject in choices if subject in published), None)
 
@@ -194,22 +235,15 @@ def _finished(table: Table, query: Query, conditions: Sequence[Condition]) -> Ta
         and (row.records or not (query.measured_only or "*" in lead))
         and (row.records or any(row.quoted(column.key) for column in columns))
     ]
-    for row in rows:
-        if table.ranked and columns[0].key in row.values:
-            row.rank = 1 + sum(beats(other, row, columns[0]) for other in rows)
+    table = replace(table, columns=columns)
+    if table.ranked:
+        ranks, ties = standings.ranks(rows, columns[0]), standings.ties(rows, columns[0])
+        front = standings.pareto(rows, table.accuracy) if table.accuracy else {}
+        for row in rows:
+            row.rank, row.tied, row.pareto = ranks.get(row), ties.get(row), front.get(row)
     measured = next((row.record for row in rows if row.record), None)
     rows = _ordered(rows, task.families) if table.ranked else sorted(rows, key=lambda r: r.method)
-    return replace(table, record=measured, rows=rows, columns=columns)
-
-
-def beats(row: Row, other: Row, column: Column) -> bool:
-    """Whether `row` is better than `other`. Time and memory compare on like hardware only."""
-    if column.key not in row.values or column.key not in other.values:
-        return False
-    if column.needs_same_hardware and row.hardware_key != other.hardware_key:
-        return False
-    lead = row.values[column.key].mean - other.values[column.key].mean
-    return (-lead if column.lower_is_better else lead) > 1e-9
+    return replace(table, record=measured, rows=rows)
 
 
 def _ordered(rows: list[Row], sections: Sequence[str]) -> list[Row]:

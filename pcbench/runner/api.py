@@ -17,10 +17,10 @@ from pcbench.records import store
 from pcbench.records.record import Record
 from pcbench.runner import checkpoints
 from pcbench.runner.device import choose
-from pcbench.runner.execute import execute
 from pcbench.runner.models import Blueprint
 from pcbench.runner.plan import Request, plan
 from pcbench.runner.repeat import plan_again
+from pcbench.runner.robustness import carry_out
 from pcbench.runner.settings import parse_overrides
 from pcbench.schema import listed
 
@@ -54,8 +54,7 @@ def run(
     the same keys to values.
     """
     require(seed is None or seeds is None, "give a seed or a count of seeds, not both")
-    paths = {"data_root": data_root, "checkpoint": checkpoint, "export": export}
-    given = {name: Path(path).expanduser() for name, path in paths.items() if path is not None}
+    given = expanded(data_root=data_root, checkpoint=checkpoint, export=export)
     chosen = range(seeds) if seeds is not None else None if seed is None else [seed]
     with redirect_stdout(sys.stderr):  # planning imports users' code, which may print
         if from_record is not None:
@@ -87,7 +86,12 @@ def run(
         require(apart, f"the export folder {export} would hold the results too; name another")
     for target in (folder, *([given["export"].absolute().parent] if export else [])):
         store.check_writable(target)
-    return [execute(job, folder) for job in jobs]
+    return [record for job in jobs for record in carry_out(job, folder)]
+
+
+def expanded(**paths: PathName | None) -> dict[str, Any]:
+    """The paths that were given, with `~` written out."""
+    return {name: Path(path).expanduser() for name, path in paths.items() if path is not None}
 
 
 def load_model(id: str, task: str, checkpoint: PathName | None = None, **args: Any) -> nn.Module:

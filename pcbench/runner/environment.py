@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from pcbench.catalog.imports import ADDED
+
 # glibc otherwise returns freed tensors to the system in some processes and not in others, and
 # the page faults that follow can double a latency.
 STEADY_ALLOCATOR = {
@@ -14,8 +16,8 @@ STEADY_ALLOCATOR = {
 
 
 def search_path() -> list[Path]:
-    """Where this process finds modules."""
-    return [Path(entry).absolute() for entry in sys.path]
+    """Where this process finds modules, but for the folders of the methods that it has loaded."""
+    return [Path(entry).absolute() for entry in sys.path if entry not in ADDED]
 
 
 def fresh_environment(modules: Iterable[Path] | None = None) -> dict[str, str]:

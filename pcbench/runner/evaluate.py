@@ -16,6 +16,7 @@ from pcbench.catalog.data import Part
 from pcbench.data.transforms import rng_for
 from pcbench.errors import some
 from pcbench.files import staged
+from pcbench.report.pictures import Strip, draw
 from pcbench.runner import checkpoints
 from pcbench.runner.job import Job
 from pcbench.runner.train import train
@@ -24,15 +25,18 @@ from pcbench.tasks.method import Method
 from pcbench.tasks.task import Task
 from pcbench.terminal import progress, say
 
+PICTURES = 3
+
 
 def fit_and_score(job: Job, doing: Callable[[str], None]) -> dict[str, Any]:
     """Return the record's fields that come from training and evaluation."""
     task, evaluator, recipe = (
         job.task(),
         job.benchmark.evaluator(job.config.eval.metrics),
-        job.config.train,
+        job.config.train if job.trains else None,
     )
     seconds: Counter[str] = Counter()
+    strips: list[Strip] = []
     with ExitStack() as stack:
         export = stack.enter_context(staged(job.export)) if job.export else None
         for part, weights in zip(job.parts(training=bool(recipe)), job.weights, strict=True):
@@ -44,13 +48,18 @@ def fit_and_score(job: Job, doing: Callable[[str], None]) -> dict[str, Any]:
             # Scoring the saved file makes sure that it is what gives these numbers.
             doing(f"evaluating with eval.batch_size={job.config.eval.batch_size}")
             start, module = time.monotonic(), job.module(weights)
-            for evaluator.variant, arguments in task.variants(module).items():
+            variants = task.variants(module)
+            for number, (evaluator.variant, arguments) in enumerate(variants.items()):
                 own = job.module(weights, **arguments) if arguments else module
-                _predict(job, task, task.adopt(own).eval(), part, evaluator, export)
+                shown = _predict(job, task, task.adopt(own).eval(), part, evaluator, export)
+                if not strips and number == (len(variants) - 1) // 2:
+                    strips = shown
             seconds["evaluate"] += round(time.monotonic() - start)
     scores = evaluator.scores() if part.labelled else Scores({}, {}, {})
     if not all(map(math.isfinite, scores.metrics.values())):
         raise ValueError("a metric is not finite")
+    if job.picture and strips:
+        draw(strips, job.picture)
     return vars(scores) | {
         "notes": job.record.notes + scores.notes,
         "params": sum(parameter.numel() for parameter in module.parameters()),
@@ -93,8 +102,10 @@ def _predict(
     part: Part,
     evaluator: Evaluator,
     export: Path | None,
-) -> None:
+) -> list[Strip]:
+    """Score every sample, and return the pictures of a few."""
     ids, size = part.scored.ids, job.config.eval.batch_size
+    pictured, strips = part.scored.spread(PICTURES).digests, []
     if export:
         export.mkdir(exist_ok=True)
     torch.manual_seed(0)
@@ -110,9 +121,13 @@ def _predict(
                 with _naming([sample.id]):
                     if sample.target is not None:
                         evaluator.add(sample, prediction)
+                        strips += (
+                            [task.picture(sample, prediction)] if sample.id in pictured else []
+                        )
                     if export:
                         evaluator.export(export, sample, prediction)
             advance(len(samples))
+    return strips
 
 
 @contextmanager

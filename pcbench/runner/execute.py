@@ -17,31 +17,40 @@ from pcbench.runner.process import Stage, StageFailed, run_stage
 from pcbench.terminal import say
 
 MAX_ERROR_LENGTH = 1000
-# Each probe, with the environment that its process starts in.
-PROBES: dict[Stage, dict[str, str]] = {measure_latency: STEADY_ALLOCATOR, measure_memory: {}}
+PROBES: Sequence[Stage] = (measure_latency, measure_memory)
+# The memory probe keeps the default allocator.
+STEADY: Sequence[Stage] = (fit_and_score, measure_latency)
 
 
-def execute(job: Job, results: Path, probes: Sequence[Stage] = tuple(PROBES)) -> Record:
-    """Run each stage in a process of its own, and store the record, of a failure too."""
-    record = job.record
-    say(f"{record.method} on {record.dataset} ({record.preset}, seed {record.seed})")
-    if not job.weights:
-        job = replace(job, weights=_weight_files(job, results))
-    try:
-        record = replace(record, **run_stage(fit_and_score, job, STEADY_ALLOCATOR))
-        if job.config.probe.repeats:
-            say("  measuring latency and memory")
-            for probe in probes:
-                record = replace(record, **run_stage(probe, job, PROBES[probe]))
-        record = replace(record, status="ok")
-    except StageFailed as failure:
-        record = replace(record, error=_without_paths(str(failure)))
-    if job.config.train:
+def execute(job: Job, results: Path, probes: Sequence[Stage] = PROBES) -> Record:
+    """Carry a job out and store its record, of a failure too."""
+    record, applied = job.record, job.applied
+    under = f", {applied.corruption} {applied.severity}" if applied else ""
+    say(f"{record.method} on {record.dataset} ({record.preset}, seed {record.seed}{under})")
+    store.artifacts_folder(results)
+    weights = job.weights or _weight_files(job, results)
+    job = replace(job, weights=weights, picture=store.picture_of(record, results.absolute()))
+    record = measured(job, [fit_and_score, *(probes if job.config.probe.repeats else ())])
+    if job.trains:
         kept = [path.relative_to(results.absolute()) for path in job.weights if path.exists()]
         record = replace(record, run=replace(record.run, weights=[p.as_posix() for p in kept]))
     path = store.save(record, results)
     say(f"  {_outcome(record)}\n  record: {path}")
     return record
+
+
+def measured(job: Job, stages: Sequence[Stage]) -> Record:
+    """The job's record, filled in by each stage in a process of its own."""
+    record = job.record
+    try:
+        for stage in stages:
+            if stage is measure_latency and not job.load:
+                say("  measuring latency and memory")
+            result = run_stage(stage, job, STEADY_ALLOCATOR if stage in STEADY else {})
+            record = replace(record, **result)
+    except StageFailed as failure:
+        return replace(record, error=_without_paths(str(failure)))
+    return replace(record, status="ok")
 
 
 def _weight_files(job: Job, results: Path) -> list[Path]:

@@ -55,7 +55,7 @@ def timed(subject: Subject, index: int) -> dict[str, float]:
 
 def measure_latency(job: Job, doing: Callable[[str], None]) -> dict[str, Any]:
     """Return the record's `latency_ms`."""
-    doing("timing with batch size 1")
+    doing(f"timing with batch size {job.batch}")
     probe = job.config.probe
     subject = Subject(job, probe.repeats)
     count, call = len(subject.samples), partial(timed, subject)

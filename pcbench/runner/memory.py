@@ -18,7 +18,7 @@ MB = 1e6
 
 def measure_memory(job: Job, doing: Callable[[str], None]) -> dict[str, Any]:
     """Return the record's `memory_mb` and `macs`."""
-    doing("measuring memory with batch size 1")
+    doing(f"measuring memory with batch size {job.batch}")
     subject = Subject(job, most=1)
     if job.compute.device.type == "cuda":
         torch.cuda.empty_cache()

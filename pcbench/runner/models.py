@@ -30,6 +30,7 @@ class Blueprint:
             isinstance(self.kind, type) and issubclass(self.kind, nn.Module),
             f"{self.run.code} is not a subclass of torch.nn.Module",
         )
+        self._module = sys.modules.get(self.run.code.rpartition(":")[0])
         signature = inspect.signature(self.kind).parameters.values()
         self.parameters = {
             p.name: p for p in signature if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
@@ -106,7 +107,7 @@ class Blueprint:
         if where.endswith(".py"):
             source, root = Path(where), Path(where).parent
         else:
-            source = Path(sys.modules[where].__file__ or "")
+            source = Path(getattr(self._module, "__file__", ""))
             root = source.parents[where.count(".") + (source.stem == "__init__")]
         # An installed package's neighbours are libraries, not its source.
         only = where.partition(".")[0] if root.name in ("site-packages", "dist-packages") else ""

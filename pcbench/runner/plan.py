@@ -23,6 +23,7 @@ from pcbench.runner.checkpoints import Checkpoint
 from pcbench.runner.device import Compute
 from pcbench.runner.job import Job
 from pcbench.runner.models import Blueprint
+from pcbench.runner.robustness import split_off
 from pcbench.runner.settings import MEASURING, resolve
 from pcbench.schema import typed
 from pcbench.tasks.method import Method
@@ -46,6 +47,7 @@ class Request:
     checkpoint: Path | None = None
     export: Path | None = None
     overrides: Mapping[str, Any] = field(default_factory=dict)
+    untrained: bool = False  # for a profile
 
 
 def plan(request: Request) -> list[Job]:
@@ -64,15 +66,20 @@ def plan(request: Request) -> list[Job]:
         require(len(request.seeds) == 1, "a checkpoint gives the same result with every seed")
     preset, settings = _preset(request, benchmark, checkpoint)
     task_type = load_code(spec.code)
+    corruptions, overrides = split_off(request.overrides)
+    if corruptions:
+        require(task_type.corruptible, f"{spec.id} has no corruptions: its input is its truth")
+        require(not request.export, "corrupted predictions fit no file's points: drop --export")
     resolved = {
-        name: resolve(benchmark, task_type, blueprint, settings, checkpoint, request.overrides)
+        name: resolve(benchmark, task_type, blueprint, settings, checkpoint, overrides)
         for name, blueprint in blueprints.items()
     }
     root, split = find_root(benchmark, request.data_root), request.split or benchmark.split
     data = Data(benchmark, root, request.subset)
-    parts = data.parts(split, training=not checkpoint)
+    training = not (checkpoint or request.untrained)
+    parts = data.parts(split, training)
     require(
-        request.export or all(part.labelled for part in parts),
+        request.export or request.untrained or all(part.labelled for part in parts),
         f"the {split} split has no labels; give --export DIR to write its predictions",
     )
     for part in parts:
@@ -88,9 +95,9 @@ def plan(request: Request) -> list[Job]:
             continue
         changed = bool(changes) or "protocol" in request.overrides
         arguments = _check_model(task, blueprint, checkpoint, build=changed)
-        if checkpoint:
+        if checkpoint and not request.untrained:
             _check_unseen(checkpoint, data, parts, split)
-        elif parts[0].train is None and _learns(blueprint.build(arguments)):
+        if training and parts[0].train is None and _learns(blueprint.build(arguments)):
             problem = f"{benchmark.id} has no training split"
             require(everything, f"{problem}; train {name} on another set, and give --checkpoint")
             say(f"skipping {name}: {problem}")
@@ -122,6 +129,7 @@ def plan(request: Request) -> list[Job]:
                     compute=request.compute,
                     root=root,
                     weights=[request.checkpoint.absolute()] if request.checkpoint else [],
+                    corruptions=corruptions,
                 )
             )
     return _with_exports(jobs, request.export)

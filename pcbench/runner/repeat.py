@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pcbench.errors import UsageError, require
 from pcbench.records import store
+from pcbench.records.profiles import is_profile
 from pcbench.runner.device import choose
 from pcbench.runner.job import Job
 from pcbench.runner.plan import Request, plan
@@ -20,6 +21,7 @@ def plan_again(
 ) -> list[Job]:
     """Records hold no paths, so `paths` gives the data root and the checkpoint again."""
     old = store.load(path)
+    require(not is_profile(old), f"{path} records a profile; repeat it with `pcbench profile`")
     if old.hardware is None or old.seed is None:
         raise UsageError(f"{path} records scored predictions, not a run")
     require(
@@ -47,6 +49,6 @@ def plan_again(
     new = jobs[0].record
     require(new.protocol.data == old.protocol.data, f"this is not the data that {path} was run on")
     require(new.run.checkpoint == old.run.checkpoint, f"this is not the checkpoint of {path}")
-    if new.run.key != old.run.key:
+    if old.run.key not in (new.run.key, *(own.key(new.run.key) for own in jobs[0].corruptions)):
         say(f"{old.method} or its metric has changed since; the new run gets a row of its own")
     return jobs

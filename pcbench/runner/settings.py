@@ -117,6 +117,7 @@ def _check_keys(
 ) -> None:
     """Offer the nearest key from any section, since the section is what people misremember."""
     valid = [key for key, _ in flattened(asdict(usual))]
+    valid += ["protocol.corruption", "protocol.severity"]
     for key, value in flattened(overrides):
         section, _, name = key.partition(".")
         if section == "model" and name:

@@ -1,7 +1,7 @@
 """Classification: `points (B, N, C)` to logits `(B, K)`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,12 +9,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from pcbench.data.corruptions import Corruption, Damage
 from pcbench.data.dataset import Split
 from pcbench.data.transforms import Sampler, normals_of, sample_rows, unit_sphere
 from pcbench.errors import require
+from pcbench.report.pictures import Panel, Strip, class_colours
 from pcbench.tasks.config import Protocol
 from pcbench.tasks.method import Method, Plain
-from pcbench.tasks.task import VOTE, Lap, Task, checked, point_tensor
+from pcbench.tasks.task import VOTE, Lap, Task, checked, point_tensor, prediction_rng
 from pcbench.types import Cloud, Rng, Sample
 
 
@@ -107,6 +109,20 @@ class Classification(Task[ShapeProtocol, Classifier]):
         labels = logits.softmax(-1).sum(0).argmax(-1).tolist()
         lap("finish")
         return labels
+
+    def corrupted(self, sample: Sample, corruption: Corruption) -> Sample:
+        """Lost points are made up for by repeats, since a network takes a fixed number."""
+        seen = self._sampled(sample.input, prediction_rng(sample))
+        cloud = Damage(corruption, sample.id, "shape")(seen).cloud
+        return replace(sample, input=cloud.take(np.arange(len(seen)) % len(cloud)))
+
+    def picture(self, sample: Sample, prediction: int) -> Strip:
+        xyz, names = sample.input.xyz, self.benchmark.classes
+        panels = [
+            Panel(f"{title}: {names[label]}", xyz, class_colours(np.full(len(xyz), label)))
+            for title, label in (("truth", sample.target), ("predicted", prediction))
+        ]
+        return Strip(panels, self.benchmark.up)
 
     def _sampled(self, cloud: Cloud, rng: Rng, training: bool = False) -> Cloud:
         cloud = Cloud(cloud.xyz, {"normals": normals_of(cloud)} if self.config.inputs else {})

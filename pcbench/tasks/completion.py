@@ -1,7 +1,7 @@
 """Completion: a `partial (B, N, 3)` view to the whole shape `(B, M, 3)`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,12 +10,14 @@ from torch import Tensor, nn
 
 from pcbench import ops
 from pcbench.data.completions import DIFFICULTIES, cropped
+from pcbench.data.corruptions import Corruption, Damage
 from pcbench.data.dataset import Split
 from pcbench.data.transforms import Sampler, sample_rows
 from pcbench.errors import require
+from pcbench.report.pictures import Panel, Strip
 from pcbench.tasks.config import Protocol
 from pcbench.tasks.method import Method, Plain
-from pcbench.tasks.task import Lap, Task, checked, point_tensor
+from pcbench.tasks.task import Lap, Task, checked, point_tensor, prediction_rng
 from pcbench.types import Array, Cloud, Rng, Sample
 
 MOST_POINTS = 1_000_000
@@ -103,6 +105,17 @@ class Completion(Task[ShapeProtocol, Completer]):
         clouds = list(_clouds(output, len(views)).cpu().numpy())
         lap("finish")
         return clouds
+
+    def corrupted(self, sample: Sample, corruption: Corruption) -> Sample:
+        """The whole shape turns with its view, and is otherwise untouched."""
+        protocol, damage = self.protocol, Damage(corruption, sample.id, "shape")
+        view = _sized(sample.input, protocol.points, protocol.sampler, prediction_rng(sample))
+        whole = replace(sample.target, xyz=sample.target.xyz @ damage.turn)
+        return Sample(sample.id, damage(view).cloud, whole)
+
+    def picture(self, sample: Sample, prediction: Array) -> Strip:
+        clouds = {"truth": sample.target.xyz, "input": sample.input.xyz, "predicted": prediction}
+        return Strip([Panel(*item) for item in clouds.items()], self.benchmark.up)
 
     def _stacked(self, clouds: Sequence[Cloud]) -> Tensor:
         return torch.stack(list(map(point_tensor, clouds))).to(self.device)

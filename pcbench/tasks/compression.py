@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from pcbench.data.dataset import Split
 from pcbench.errors import require
+from pcbench.report.pictures import OBLIQUE, OVERHEAD, Panel, Strip
 from pcbench.scoring.compression import Coded
 from pcbench.tasks.config import Protocol
 from pcbench.tasks.method import Criterion, Method, Plain
@@ -96,6 +97,8 @@ class Compression(Task[CodecProtocol, Codec]):
     harness_arguments = (*Task.harness_arguments, "scales", "lidar", "block", "rate")
     timed_samples = 4
     times_scoring = True
+    size_settings = ()
+    corruptible = False
     _pair: tuple[Codec, Codec] | None = None
 
     def obstacle(self, kind: type[nn.Module]) -> str | None:
@@ -153,6 +156,20 @@ class Compression(Task[CodecProtocol, Codec]):
                 raise ValueError(f"decode must return a Cloud, not {type(decoded).__name__}")
             coded.append(Coded(decoded.xyz, stream, times, method.lossless, method.note))
         return coded
+
+    def resized(self, method: Codec, given: Cloud, points: int, rng: Rng) -> Cloud:
+        """A part of the cloud, or copies of it side by side, so that it stays as dense."""
+        xyz, copies = given.xyz, -(-points // len(given))
+        side = int(np.ceil(np.cbrt(copies)))
+        steps = np.indices((side,) * 3).reshape(3, -1).T[:copies] * (np.ptp(xyz, axis=0) + 1)
+        tiled = (xyz[xyz[:, 0].argsort(kind="stable")] + steps[:, None]).reshape(-1, 3)
+        return Cloud(tiled[:points].astype(xyz.dtype))
+
+    def picture(self, sample: Sample, prediction: Coded) -> Strip:
+        xyz, up = sample.input.xyz, self.benchmark.up
+        rate = f"decoded from {8 * len(prediction.stream or b'') / len(xyz):.3g} bits a point"
+        panels = [Panel("original", xyz), Panel(rate, prediction.xyz)]
+        return Strip(panels, up, OVERHEAD if self.protocol.lidar else OBLIQUE)
 
     def _now(self) -> float:
         if self.device.type == "cuda":

@@ -11,13 +11,16 @@ from torch import Tensor, nn
 
 from pcbench import ops
 from pcbench.data.augment import moved_boxes
+from pcbench.data.corruptions import Corruption, Damage
 from pcbench.data.dataset import Split
-from pcbench.data.frames import Frame
+from pcbench.data.frames import Frame, Truth
 from pcbench.data.objects import read_objects
 from pcbench.data.scenes import checked_once
+from pcbench.data.transforms import resampled
 from pcbench.errors import require, some
 from pcbench.files import key_of
 from pcbench.nn.detection.set_loss import set_loss
+from pcbench.report.pictures import OVERHEAD, Panel, Strip
 from pcbench.tasks.config import Protocol, Recipe
 from pcbench.tasks.detector import Detector, Photo, StagedDetector, checked_boxes, within
 from pcbench.tasks.method import Plain
@@ -30,6 +33,7 @@ from pcbench.types import Array, Boxes, Cloud, Rng, Sample
 # Batch norm cannot learn from a frame with fewer points than this in the region.
 FEWEST_TRAINING_POINTS = 32
 MOST_BOXES, MOST_POINTS, MOST_PIXELS_ACROSS, MOST_PASTED = 10_000, 1_000_000, 8192, 1000
+PICTURED_SCORE = 0.3
 CAMERA_INPUTS = ("image", "boxes_2d")
 
 
@@ -199,15 +203,22 @@ class Detection(Task[FrameProtocol, Detector]):
     def predict(
         self, method: Detector, inputs: Sequence[Frame], rngs: Sequence[Rng], lap: Lap
     ) -> list[Boxes[Array]]:
-        return [self._detect(method, frame, lap) for frame in inputs]
+        return [self._detect(method, [frame], lap)[0] for frame in inputs]
 
-    def _detect(self, method: Detector, frame: Frame, lap: Lap) -> Boxes[Array]:
-        points = self._visible(frame)
-        points = points[within(points, self.protocol.region)].to(self.device)
-        photos = [[self._photo(frame)]] if self._takes_image else []
-        (found,) = method.detect([points], *photos, lap=lap)
-        geometry, labels, scores = (v.double().cpu().numpy() for v in vars(found).values())
+    def predict_together(
+        self, method: Detector, inputs: Sequence[Frame], rngs: Sequence[Rng], lap: Lap
+    ) -> None:
+        self._detect(method, inputs, lap)
+
+    def _detect(self, method: Detector, frames: Sequence[Frame], lap: Lap) -> list[Boxes[Array]]:
+        scans = [self._seen(frame).to(self.device) for frame in frames]
+        photos = [list(map(self._photo, frames))] if self._takes_image else []
+        found = list(map(self._on_host, method.detect(scans, *photos, lap=lap)))
         lap("finish")
+        return found
+
+    def _on_host(self, found: Boxes[Tensor]) -> Boxes[Array]:
+        geometry, labels, scores = (v.double().cpu().numpy() for v in vars(found).values())
         for wrong, problem in (
             (len(found) > MOST_BOXES, f"over {MOST_BOXES:,} boxes for one scan"),
             (not np.isfinite([*geometry.T, scores]).all(), "NaN or infinite values"),
@@ -217,6 +228,39 @@ class Detection(Task[FrameProtocol, Detector]):
             if wrong:
                 raise ValueError(f"the detector's output holds {problem}")
         return Boxes(geometry, labels.astype(np.int64), scores)
+
+    def resized(self, method: Detector, given: Frame, points: int, rng: Rng) -> Frame:
+        """The points are those in the region and the camera's view."""
+        inside = within(torch.tensor(given.cloud.xyz), self.protocol.region).numpy()
+        seen = given.cloud.take(np.flatnonzero(inside & given.camera.sees(given.cloud.xyz)))
+        return replace(given, cloud=resampled(seen if len(seen) else given.cloud, points, rng))
+
+    def corrupted(self, sample: Sample, corruption: Corruption) -> Sample:
+        """The sensor turns about the vertical under a camera that stays, so labels hold."""
+        frame, damage = sample.input, Damage(corruption, sample.id, "scan", upright=True)
+        undo = np.eye(4)
+        undo[:3, :3] = damage.turn
+        camera, objects = (
+            replace(frame.camera, pose=frame.camera.pose @ undo),
+            sample.target.objects,
+        )
+        damaged = replace(frame, cloud=damage(frame.cloud).cloud, camera=camera)
+        truth = Truth(objects, camera.to_boxes(objects, self.benchmark.classes))
+        return Sample(sample.id, damaged, truth)
+
+    def picture(self, sample: Sample, prediction: Boxes[Array]) -> Strip:
+        xyz, truth = self._seen(sample.input)[:, :3].numpy(), sample.target.boxes
+        sure = prediction.take(prediction.scores >= PICTURED_SCORE)
+        boxes = {
+            "truth": truth.take(truth.labels >= 0),
+            f"predicted, score over {PICTURED_SCORE}": sure,
+        }
+        panels = [Panel(title, xyz, boxes=own) for title, own in boxes.items()]
+        return Strip(panels, "z", OVERHEAD, dict(enumerate(self.benchmark.classes)))
+
+    def _seen(self, frame: Frame) -> Tensor:
+        points = self._visible(frame)
+        return points[within(points, self.protocol.region)]
 
     def _visible(self, frame: Frame) -> Tensor:
         """The points `(N, C)` in the camera's view: only there are objects labelled."""

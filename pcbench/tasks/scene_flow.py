@@ -10,12 +10,15 @@ import torch
 from torch import Tensor, nn
 
 from pcbench.catalog.benchmarks import Benchmark
+from pcbench.data.corruptions import Corruption, Damage
 from pcbench.data.dataset import Split
-from pcbench.data.flows import Flow, Pair
+from pcbench.data.flows import Flow, Motion, Pair
+from pcbench.data.transforms import resampled
 from pcbench.errors import require
+from pcbench.report.pictures import Panel, Strip, flow_colours
 from pcbench.tasks.config import Protocol
 from pcbench.tasks.method import Criterion, Method, Plain
-from pcbench.tasks.task import Lap, Task, checked, point_tensor
+from pcbench.tasks.task import Lap, Task, checked, point_tensor, prediction_rng
 from pcbench.types import Array, Cloud, Rng, Sample
 
 MOST_POINTS = 1_000_000
@@ -114,14 +117,47 @@ class SceneFlow(Task[PairProtocol, FlowEstimator]):
         for vote in range(self.protocol.votes):
             if vote:
                 order, others = rng.permutation(order), rng.permutation(others)
-            clouds = self._centred(pair, rows[order], others)
-            source, target = (point_tensor(cloud)[None].to(self.device) for cloud in clouds)
-            lap("prepare")
-            output = method(source, target)
-            lap("model")
-            total[order] += checked(output, (1, len(rows), 3))[0].float().cpu().numpy()
-            lap("finish")
+            total[order] += self._flows(method, [self._centred(pair, rows[order], others)], lap)[0]
         return Flow(total / self.protocol.votes, rows)
+
+    def _flows(self, method: FlowEstimator, frames: Sequence[list[Cloud]], lap: Lap) -> Array:
+        stacks = (torch.stack([*map(point_tensor, own)]) for own in zip(*frames, strict=True))
+        source, target = (stack.to(self.device) for stack in stacks)
+        lap("prepare")
+        output = method(source, target)
+        lap("model")
+        flows = checked(output, (*source.shape[:2], 3)).float().cpu().numpy()
+        lap("finish")
+        return flows
+
+    def resized(self, method: FlowEstimator, given: Pair, points: int, rng: Rng) -> Pair:
+        return Pair(resampled(given.source, points, rng), resampled(given.target, points, rng))
+
+    def predict_together(
+        self, method: FlowEstimator, inputs: Sequence[Pair], rngs: Sequence[Rng], lap: Lap
+    ) -> None:
+        pairs = zip(inputs, rngs, strict=True)
+        self._flows(method, [self._centred(p, *self._drawn(p, rng)) for p, rng in pairs], lap)
+
+    def corrupted(self, sample: Sample, corruption: Corruption) -> Sample:
+        """Both frames and the flow turn alike. An outlier has no true flow."""
+        pair, truth, damage = sample.input, sample.target, Damage(corruption, sample.id, "scan")
+        drawn, others = self._drawn(pair, prediction_rng(sample))
+        source, target = damage(pair.source.take(drawn)), damage(pair.target.take(others))
+        rows = drawn[source.rows]
+        flow = np.where(source.stray[:, None], np.nan, truth.flow[rows] @ damage.turn)
+        motion = Motion(flow.astype(np.float32), truth.visible[rows], truth.moving[rows])
+        return Sample(sample.id, Pair(source.cloud, target.cloud), motion)
+
+    def picture(self, sample: Sample, prediction: Flow) -> Strip:
+        xyz, truth = sample.input.source.xyz[prediction.rows], sample.target.flow[prediction.rows]
+        reach = float(np.percentile(np.abs(np.nan_to_num(truth)), 98))
+        flows = {
+            f"true flow (colour: xyz up to {reach:.2g} m)": truth,
+            "predicted": prediction.vectors,
+        }
+        panels = [Panel(title, xyz, flow_colours(flow, reach)) for title, flow in flows.items()]
+        return Strip(panels, self.benchmark.up)
 
     def _drawn(self, pair: Pair, rng: Rng) -> list[Array]:
         sizes = len(pair.source), len(pair.target)

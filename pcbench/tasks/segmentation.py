@@ -11,10 +11,13 @@ import torch
 from torch import Tensor, nn
 
 from pcbench.catalog.benchmarks import Benchmark
+from pcbench.data.corruptions import Corruption, Damage, Subject
 from pcbench.data.dataset import Split
 from pcbench.data.labels import IGNORED
+from pcbench.data.transforms import resampled
 from pcbench.errors import require
 from pcbench.nn.losses import balanced_cross_entropy, lovasz_softmax
+from pcbench.report.pictures import OBLIQUE, OVERHEAD, Strip, labelled_panels, thinned
 from pcbench.tasks import views
 from pcbench.tasks.config import Protocol
 from pcbench.tasks.method import Criterion, Method, Plain
@@ -89,6 +92,7 @@ class Segmentation(Task[SceneProtocol, Segmenter]):
     input_channels: ClassVar = {"colour": 3, "intensity": 1, "position": 3, "normals": 3}
     harness_arguments = (*Task.harness_arguments, "block", "grid", "image", "fov", "polar")
     timed_samples = 3
+    size_settings = ("block_points", "sphere_points")
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
@@ -192,22 +196,55 @@ class Segmentation(Task[SceneProtocol, Segmenter]):
             clouds = (
                 [VOTE(cloud, self.benchmark.up, rng) for cloud in clouds] if changed else clouds
             )
-            points = torch.stack([point_tensor(cloud) for cloud in clouds]).to(self.device)
-            prepared, context = method.prepare(points)
-            lap("prepare")
-            output = method.network(prepared)
-            lap("model")
-            shape = (*points.shape[:2], len(self.benchmark.classes))
-            scores = checked(method.finish(output, context), shape)
-            if not scores.sum(dtype=torch.float64).isfinite():
-                raise ValueError("the network's output holds NaN or infinite values")
-            for piece, found in zip(batch, scores.max(-1).indices.cpu().numpy(), strict=True):
+            for piece, found in zip(batch, self._classes(method, clouds, lap), strict=True):
                 better = piece.rank < best[piece.rows]
                 rows = piece.rows[better]
                 labels[rows], best[rows] = found[better], piece.rank[better]
             lap("finish")
         assert labels.max() != IGNORED, "a view left points out"
         return labels
+
+    def _classes(self, method: Segmenter, pieces: Sequence[Cloud], lap: Lap) -> Array:
+        points = torch.stack([point_tensor(cloud) for cloud in pieces]).to(self.device)
+        prepared, context = method.prepare(points)
+        lap("prepare")
+        output = method.network(prepared)
+        lap("model")
+        shape = (*points.shape[:2], len(self.benchmark.classes))
+        scores = checked(method.finish(output, context), shape)
+        if not scores.sum(dtype=torch.float64).isfinite():
+            raise ValueError("the network's output holds NaN or infinite values")
+        return scores.max(-1).indices.cpu().numpy()
+
+    def resized(self, method: Segmenter, given: Cloud, points: int, rng: Rng) -> Cloud:
+        """One piece as the network takes it, not a whole scene."""
+        view = self._view(method)
+        scene = Scene(given, view.grid, self.config.inputs)
+        piece = view.draw(scene.xyz, int(rng.integers(len(scene.xyz))), rng)
+        return resampled(scene.cloud(piece._replace(rows=np.unique(piece.rows))), points, rng)
+
+    def predict_together(
+        self, method: Segmenter, inputs: Sequence[Cloud], rngs: Sequence[Rng], lap: Lap
+    ) -> None:
+        self._classes(method, inputs, lap)
+        lap("finish")
+
+    def corrupted(self, sample: Sample, corruption: Corruption) -> Sample:
+        """The points that are left are scored, but for the outliers."""
+        subject: Subject = "scan" if self.protocol.image else "scene"
+        cloud, rows, stray = Damage(corruption, sample.id, subject)(sample.input)
+        return Sample(sample.id, cloud, np.where(stray, np.uint8(IGNORED), sample.target[rows]))
+
+    def picture(self, sample: Sample, prediction: Array) -> Strip:
+        rows, classes = thinned(len(prediction), 100_000), self.benchmark.classes
+        xyz, labels = sample.input.xyz[rows], {"truth": sample.target, "predicted": prediction}
+        if self.protocol.image:
+            shown = np.ones(len(xyz), bool)
+        else:  # a ceiling and the upper walls would hide a room
+            shown = xyz[:, 2] <= xyz[:, 2].min() + 0.7 * np.ptp(xyz[:, 2])
+        own = {title: values[rows][shown] for title, values in labels.items()}
+        panels, legend = labelled_panels(xyz[shown], own, classes)
+        return Strip(panels, "z", OVERHEAD if self.protocol.image else 2 * OBLIQUE, legend)
 
     def _view(self, method: Segmenter) -> views.View:
         p = self.protocol

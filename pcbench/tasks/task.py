@@ -10,8 +10,10 @@ from torch import Tensor, nn
 
 from pcbench.catalog.benchmarks import Benchmark
 from pcbench.data.augment import Augmentation
+from pcbench.data.corruptions import Corruption
 from pcbench.data.dataset import Split
-from pcbench.data.transforms import rng_for
+from pcbench.data.transforms import resampled, rng_for
+from pcbench.report.pictures import Strip
 from pcbench.tasks.config import Config, Protocol, Recipe
 from pcbench.tasks.method import Method
 from pcbench.types import Cloud, Rng, Sample
@@ -40,6 +42,9 @@ class Task(ABC, Generic[P, M]):
     timed_samples: ClassVar[int] = 8
     # Whether predictions carry their own times, so that scoring needs a call to warm up.
     times_scoring: ClassVar[bool] = False
+    # The protocol's settings that follow a profile's number of points.
+    size_settings: ClassVar[tuple[str, ...]] = ("points",)
+    corruptible: ClassVar[bool] = True
 
     def __init__(self, benchmark: Benchmark, config: Config[P], device: torch.device) -> None:
         self.benchmark, self.config, self.device = benchmark, config, device
@@ -95,6 +100,24 @@ class Task(ABC, Generic[P, M]):
     def predict(self, method: M, inputs: Sequence[Any], rngs: Sequence[Rng], lap: Lap) -> list[Any]:
         """Raw inputs to final predictions: the one path that is both scored and timed."""
 
+    @abstractmethod
+    def picture(self, sample: Sample, prediction: Any) -> Strip:
+        """The prediction beside the truth."""
+
+    def corrupted(self, sample: Sample, corruption: Corruption) -> Sample:
+        """The sample with the points that the method would see damaged, and its target to fit."""
+        raise NotImplementedError
+
+    def resized(self, method: M, given: Any, points: int, rng: Rng) -> Any:
+        """For a profile, an input of this many points."""
+        return resampled(given, points, rng)
+
+    def predict_together(
+        self, method: M, inputs: Sequence[Any], rngs: Sequence[Rng], lap: Lap
+    ) -> None:
+        """For a profile, predict resized inputs as one batch."""
+        self.predict(method, inputs, rngs, lap)
+
     def draws(self, split: Split, rng: Rng) -> Iterator[Sample]:
         """An endless stream of training samples: by default, one shuffled epoch after another."""
         ids = sorted(split.ids)
@@ -105,8 +128,13 @@ class Task(ABC, Generic[P, M]):
         self, method: M, samples: Sequence[Sample], lap: Lap = lambda stage: None
     ) -> list[Any]:
         """Predict from the inputs alone, each with randomness that depends only on its id."""
-        rngs = [rng_for("predict", sample.id) for sample in samples]
+        rngs = list(map(prediction_rng, samples))
         return self.predict(method, [self.loaded(s).input for s in samples], rngs, lap)
+
+
+def prediction_rng(sample: Sample) -> Rng:
+    """The randomness with which a sample is predicted."""
+    return rng_for("predict", sample.id)
 
 
 def point_tensor(cloud: Cloud) -> Tensor:

@@ -2,8 +2,9 @@ import csv
 import io
 from pathlib import Path
 
+import numpy as np
 import pytest
-from support import made_up_record
+from support import classified, made_up_record
 
 import pcbench
 from pcbench.records import store
@@ -140,3 +141,25 @@ def test_the_python_api_gives_the_same_rows(cli):
     keep()
     frame = pcbench.compare(method="pointnet", columns=["oa", "latency_ms.p95"])
     assert frame[["oa", "latency_ms.p95", "quoted_oa"]].values.tolist() == [[90, 10, 89.2]]
+
+
+def test_ties_with_the_best_are_paired_and_the_pareto_front_is_marked(cli):
+    truth, rows = np.arange(400) % 4, np.arange(400)
+    answers = {
+        "best": (rows < 360, 10.0),
+        "churned": (rows >= 50, 5.0),  # 10 fewer, of 90 that differ
+        "subset": (rows < 350, 6.0),  # 10 fewer, of 10 that differ
+        "quick": (rows < 200, 1.0),
+    }
+    for name, (right, ms) in answers.items():
+        said = np.where(right, truth, (truth + 1) % 4)
+        store.save(classified(truth, said, name, ms=ms), Path("results"))
+    marks = {row["method"]: (row["tied_with_best"], row["pareto"]) for row in measured(cli)}
+    assert marks == {
+        "best": (None, True),
+        "churned": (True, True),
+        "subset": (False, False),
+        "quick": (False, True),
+    }
+    text = cli("compare --format md").out
+    assert text.count("87.5<sup>=</sup>") == 1 and text.count("<sup>P</sup> |") == 3

@@ -183,6 +183,20 @@ def test_a_network_learns_through_the_python_api(tiny):
     assert records[0].run.inputs == {"normals": "supplied"} and torch.get_num_threads() == threads
 
 
+def test_two_models_each_get_their_own_helper_of_one_name(run, networks):
+    for folder, width in (("a", 2), ("b", 5)):
+        Path(folder).mkdir()
+        Path(folder, "nets.py").write_text(NETWORKS)
+        Path(folder, "widths.py").write_text(f"WIDTH = {width}\n")
+    records = run("--method a/nets.py:Plain,b/nets.py:Plain", NO_PROBES).json
+    assert [record["params"] for record in records] == [7 * 2 + 3, 7 * 5 + 3]
+    models = [
+        pcbench.load_model(f"{f}/nets.py:Plain", "classification", num_classes=3, in_channels=3)
+        for f in "ab"
+    ]
+    assert [model.head.in_features for model in models] == [2, 5]
+
+
 def test_a_users_version_follows_its_source_and_its_imports(networks):
     from pcbench.catalog.cards import find_card
     from pcbench.runner.models import Blueprint

@@ -95,6 +95,8 @@ def beside(busy):
 def report(title, outcomes, seconds):
     verdicts = dict(Counter(outcome.verdict for outcome in outcomes))
     print(f"{title}: {verdicts}; {median(seconds):.0f} s a check (longest {max(seconds):.0f})")
+    slow = [[f.verdict for f in o.findings if f.key.startswith("latency")] for o in outcomes]
+    print(f"  failed on latency alone: {sum('fail' in own for own in slow)}")
     for key in ("latency_ms", "latency_ms.model", "oa"):
         found = [f for outcome in outcomes for f in outcome.findings if f.key == key]
         changes = [finding.change for finding in found]
