@@ -2,8 +2,8 @@
 preset: smoke
 seeds: 1  # unchanged training repeats exactly; more are added when a loss is in doubt
 runs:
-  - {task: classification, method: pointnet2, protocol.points: 256, protocol.train_samples: 256}
-  - {task: segmentation, method: randlanet, protocol.sphere_points: 1024, protocol.train_samples: 64}
+  - {task: classification, method: pointnet2, protocol.points: 128, protocol.train_samples: 1600}
+  - {task: segmentation, method: randlanet, protocol.sphere_points: 512, protocol.train_samples: 480}
   - {task: detection, method: clusters}
   - {task: scene-flow, method: nearest-neighbour, protocol.points: 8192}
   - {task: completion, method: pcn, protocol.train_samples: 64}

@@ -89,14 +89,23 @@ class Outcome:
         return ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
 
 
+def _number(value: float | None) -> str:
+    if value is None:
+        return ""
+    return (
+        f"{value / 1e6:.5g}M"
+        if value >= 1e6
+        else f"{value:,.0f}"
+        if value >= 1e4
+        else f"{value:.4g}"
+    )
+
+
 def _texts(finding: Finding) -> list[str]:
     change = "{:+.1f}%" if finding.key in COSTS else "{:+.3g}"
     return [
         finding.key,
-        *(
-            "" if v is None else f"{v:.4g}" if v < 1e4 else f"{v:,.0f}"
-            for v in (finding.before, finding.after)
-        ),
+        *map(_number, (finding.before, finding.after)),
         "" if finding.change is None else change.format(finding.change),
         " to ".join(map(change.format, finding.interval or ())),
         finding.limit,
