@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pcbench.records.external import score
     from pcbench.report.frame import compare
     from pcbench.runner.api import load_model, run
+    from pcbench.runner.predict import predict
     from pcbench.runner.profile import profile
     from pcbench.types import Boxes, Cloud
 
@@ -26,6 +27,7 @@ __all__ = [
     "compare",
     "load_model",
     "ops",
+    "predict",
     "profile",
     "read_cloud",
     "run",
@@ -39,6 +41,7 @@ _HOMES = {
     "check": "gate.check",
     "compare": "report.frame",
     "load_model": "runner.api",
+    "predict": "runner.predict",
     "profile": "runner.profile",
     "read_cloud": "data.formats",
     "run": "runner.api",

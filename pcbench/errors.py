@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
+from pathlib import Path
+
+MOST_FRAMES = 12
 
 
 class UsageError(ValueError):
@@ -29,6 +32,22 @@ def require(condition: object, message: str) -> None:
     """Raise a UsageError unless the condition holds."""
     if not condition:
         raise UsageError(message)
+
+
+def users_frames(error: BaseException) -> str:
+    """A traceback's frames that are in neither pcbench, torch nor Python, each on a new line."""
+    import sysconfig
+    import traceback
+
+    ours, python = Path(__file__).parent, Path(sysconfig.get_path("stdlib"))
+
+    def is_users(path: Path) -> bool:
+        standard = path.is_relative_to(python) and "site-packages" not in path.parts
+        return not (standard or path.is_relative_to(ours) or "torch" in path.parts)
+
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [f for f in frames if not f.filename.startswith("<") and is_users(Path(f.filename))]
+    return "".join(f"\n{text.rstrip()}" for text in traceback.format_list(own[-MOST_FRAMES:]))
 
 
 @contextmanager

@@ -13,10 +13,14 @@ A = TypeVar("A", bound=Any)
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
-    """Points `xyz (N, 3)`, and named per-point `fields`, each `(N,)` or `(N, C)`."""
+    """Points `xyz (N, 3)`, and named per-point `fields`, each `(N,)` or `(N, C)`.
+
+    `dropped` counts the rows of its file that were left out for NaN or infinite coordinates.
+    """
 
     xyz: Array
     fields: dict[str, Array] = field(default_factory=dict)
+    dropped: int = 0
 
     def __post_init__(self) -> None:
         if self.xyz.ndim != 2 or self.xyz.shape[1] != 3:

@@ -117,7 +117,8 @@ def planned(task, method, device="cpu", **options):
     from pcbench.runner.plan import Request, plan
 
     compute = choose(device, "fp32", None)
-    return plan(Request(task=task, methods=[method], compute=compute, preset="smoke", **options))[0]
+    options = {"preset": "smoke"} | options
+    return plan(Request(task=task, methods=[method], compute=compute, **options))[0]
 
 
 def detection_job(dataset, method, device="cpu", **overrides):

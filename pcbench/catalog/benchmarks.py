@@ -21,6 +21,8 @@ from pcbench.errors import require, unknown
 from pcbench.scoring.evaluator import Evaluator
 
 FULL_PRESET = "paper"
+# The id of each task's benchmark for a user's own files.
+FOLDER = "folder"
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,12 @@ class Benchmark:
 
     @property
     def default_preset(self) -> str:
-        return "quick" if self.generator else FULL_PRESET
+        return "quick" if self.generator or self.id == FOLDER else FULL_PRESET
+
+    @property
+    def folder(self) -> dict[str, Any]:
+        """For a user's folder, all its settings: those given, and those found from its files."""
+        return self.options.get("settings", {}) if self.id == FOLDER else {}
 
     def preset(self, name: str) -> dict[str, Any]:
         if name not in self.presets:

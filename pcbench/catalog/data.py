@@ -91,9 +91,11 @@ class Data:
         """An official split, or the seeded `val` of a benchmark that has none."""
         if self.is_held_out(name):
             train = self.split("train")
-            require(len(train) > 1, "the training split is too small to hold out a part")
-            order = rng_for("val").permutation(sorted(train.ids)).tolist()
-            return train.only(sorted(order[: max(1, round(HELD_OUT_SHARE * len(order)))]))
+            scenes = sorted(set(map(self.dataset.scene_of, train.ids)))
+            require(len(scenes) > 1, "the training split is too small to hold out a part")
+            order = rng_for("val").permutation(scenes).tolist()
+            chosen = set(order[: max(1, round(HELD_OUT_SHARE * len(order)))])
+            return train.only(i for i in sorted(train.ids) if self.dataset.scene_of(i) in chosen)
         if name not in self.benchmark.splits:
             raise unknown("split", name, {"val", *self.benchmark.splits})
         where = f"the {name} split under {self.dataset.root}"

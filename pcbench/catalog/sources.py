@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import yaml
 
 from pcbench.catalog.imports import import_own
-from pcbench.errors import UsageError, blaming, require, unknown
+from pcbench.errors import UsageError, blaming, require, unknown, users_frames
 from pcbench.files import read_text
 from pcbench.schema import typed
 
@@ -72,7 +72,8 @@ def load_code(name: str) -> Any:
     try:
         module = import_module(where) if where.startswith("pcbench.") else import_own(where)
     except Exception as error:  # anything can go wrong in a user's module
-        raise UsageError(f"cannot import {where}: {type(error).__name__}: {error}") from error
+        cause = f"{type(error).__name__}: {error}{users_frames(error)}"
+        raise UsageError(f"cannot import {where}: {cause}") from error
     if not hasattr(module, attribute):
         classes = [key for key, value in vars(module).items() if isinstance(value, type)]
         raise unknown(f"class in {where}", attribute, classes)

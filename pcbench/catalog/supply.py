@@ -3,8 +3,15 @@
 from pathlib import Path
 from typing import Any
 
-from pcbench.catalog.benchmarks import Benchmark, benchmarks_of, find_benchmark, read_benchmark
+from pcbench.catalog.benchmarks import (
+    FOLDER,
+    Benchmark,
+    benchmarks_of,
+    find_benchmark,
+    read_benchmark,
+)
 from pcbench.catalog.data import Data, download_folder, find_root, how_to_get
+from pcbench.catalog.folders import adapted
 from pcbench.catalog.sources import is_yaml
 from pcbench.catalog.tasks import all_tasks
 from pcbench.data import fetch as archives
@@ -29,9 +36,14 @@ def verify(
     """Check a download's hashes, read every sample and count the splits; describe each."""
     benchmark = _benchmark(name, task)
     folder = find_root(benchmark, root)
+    benchmark = adapted(benchmark, folder)
     archives.check_manifest(folder)
     data = Data(benchmark, folder, subset)
-    needed = [] if subset else ["train", *benchmark.scored_splits(benchmark.split)]
+    needed = (
+        []
+        if subset or benchmark.id == FOLDER
+        else ["train", *benchmark.scored_splits(benchmark.split)]
+    )
     names = [split for split in benchmark.splits if split in needed or data.dataset.holds(split)]
     splits = {split: data.split(split) for split in names}
     everything = Split.joined(list(splits.values()))
@@ -54,6 +66,7 @@ def verify(
 def _benchmark(name: str, task: str | None) -> Benchmark:
     if task:
         return find_benchmark(task, name)
+    require(name != FOLDER, "say which task the folder is for, with --task")
     if is_yaml(name):
         return read_benchmark(Path(name))
     known = {key: b for own in reversed(all_tasks()) for key, b in benchmarks_of(own).items()}

@@ -6,7 +6,20 @@ from typing import Annotated
 import typer
 
 import pcbench
-from pcbench.cli import check, compare, data, doctor, listing, profile, report, run, score
+from pcbench.cli import (
+    check,
+    compare,
+    data,
+    doctor,
+    listing,
+    new,
+    predict,
+    profile,
+    report,
+    run,
+    score,
+    view,
+)
 from pcbench.errors import UsageError
 
 app = typer.Typer(
@@ -23,6 +36,9 @@ app.command("check")(check.check)
 app.command("profile")(profile.profile)
 app.command("report")(report.report)
 app.command("score")(score.score)
+app.command("predict")(predict.predict)
+app.command("view")(view.view)
+app.add_typer(new.app, name="new")
 app.command("list")(listing.listing)
 app.add_typer(data.app, name="data")
 app.command("doctor")(doctor.doctor)

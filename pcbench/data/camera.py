@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import Self
 
 import numpy as np
 
 from pcbench.data.objects import Objects
+from pcbench.data.placement import Placement
 from pcbench.types import Array, Boxes
 
 # Depths are kept above this, so that what lies behind the camera lands outside the image.
@@ -70,6 +72,24 @@ class Camera:
         pixels = _applied(self.intrinsics, corners)
         pixels = pixels[..., :2] / pixels[..., 2:]
         return np.where(behind[:, None], -1, np.column_stack([pixels.min(1), pixels.max(1)]))
+
+
+@dataclass(frozen=True, eq=False)
+class NoCamera(Camera):
+    """Stands in where a scan has none: it sees everything, and looks along x."""
+
+    placement: Placement  # from the file's coordinates to the scan's
+
+    @classmethod
+    def at(cls, placement: Placement) -> Self:
+        pose = np.array([[0, -1, 0, 0], [0, 0, -1, 0], [1, 0, 0, 0], [0, 0, 0, 1]], float)
+        return cls(pose, np.eye(3, 4), (2, 2), placement)
+
+    def sees(self, xyz: Array) -> Array:
+        return np.ones(len(xyz), bool)
+
+    def _outline(self, place: Array, sizes: Array, ry: Array) -> Array:
+        return np.tile([0.0, 0.0, 1.0, 1.0], (len(place), 1))
 
 
 def in_view(objects: Objects) -> Array:

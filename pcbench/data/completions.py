@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from pcbench.data.formats import READERS, check_declared, read_cloud
+from pcbench.data.formats import read_rows
+from pcbench.data.placement import Placement
 from pcbench.data.sets.synsets import SYNSETS
-from pcbench.errors import blaming, require
+from pcbench.errors import require
 from pcbench.types import Array, Cloud
 
-SUFFIXES = (*READERS, ".h5")
 # The share of a shape that ShapeNet-55 takes away.
 DIFFICULTIES = {"simple": 0.25, "moderate": 0.5, "hard": 0.75}
 
@@ -23,6 +23,7 @@ class Whole:
     xyz: Array
     category: str
     difficulty: str = ""
+    placement: Placement | None = None  # from its file's coordinates, if those are others
 
 
 def category_of(name: str) -> str:
@@ -33,15 +34,8 @@ def category_of(name: str) -> str:
 
 
 def read_points(path: Path) -> Array:
-    """A file's finite points `(N, 3)`; in HDF5 they are the entry `data`."""
-    if path.suffix.lower() == ".h5":
-        import h5py
-
-        with blaming(path, KeyError), h5py.File(path) as file:
-            check_declared(file["data"].size // 3)
-            xyz = Cloud(np.array(file["data"], float)).xyz
-    else:
-        xyz = read_cloud(path).xyz
+    """A file's points `(N, 3)`, all of which must be finite."""
+    xyz = read_rows(path).xyz
     require(len(xyz) and np.isfinite(xyz).all(), f"{path}: has no points, or NaN or infinite ones")
     return xyz
 

@@ -82,6 +82,15 @@ class Dataset(ABC):
         """Whether a sample of this id can belong to the split."""
         return True
 
+    def scene_of(self, sample: str) -> str:
+        """Samples of one scene are held out together."""
+        return sample
+
+    @property
+    def drawn(self) -> list[str]:
+        """The scenes that chance put into the test split, where the data gives none."""
+        return []
+
     @abstractmethod
     def holds(self, split: str) -> bool:
         """Whether the folder has any of this split, judged by file names alone."""

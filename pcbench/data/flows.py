@@ -1,15 +1,11 @@
 """A scene-flow sample: its input, a `Pair`, its target, a `Motion`, and a prediction, a `Flow`."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
-from zipfile import BadZipFile, ZipFile
-from zlib import error as ZlibError
 
 import numpy as np
 
-from pcbench.data.formats import MAX_FILE_BYTES
-from pcbench.errors import blaming, require
+from pcbench.errors import require
 from pcbench.types import Array, Cloud
 
 # Where the data does not say which points move, one that travels less than this is static.
@@ -51,15 +47,6 @@ class Flow:
 
     vectors: Array
     rows: Array
-
-
-def read_archive(path: Path) -> dict[str, Array]:
-    """The arrays of an `.npz` file, never unpickled."""
-    with blaming(path, BadZipFile, ZlibError, EOFError), ZipFile(path) as archive:
-        size = sum(entry.file_size for entry in archive.infolist())
-        require(size <= MAX_FILE_BYTES, f"unpacks to over {MAX_FILE_BYTES >> 30} GiB")
-        with np.load(path, allow_pickle=False) as arrays:
-            return dict(arrays)
 
 
 def vectors(arrays: dict[str, Array], name: str) -> Array:

@@ -1,5 +1,6 @@
 """Label spaces: the ids that a data set's files hold, and the class indices that we use."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,14 @@ from pcbench.types import Array
 
 # The class index of a point that is neither trained on nor scored.
 IGNORED = 255
+
+
+def label_key(label: object) -> str:
+    """One spelling of a label: a whole number in digits, or a name in lower case without spaces."""
+    text = "_".join(str(label).lower().split())
+    return (
+        str(int(match[1])) if (match := re.fullmatch(r"([-+]?\d{1,18})([.,]0*)?", text)) else text
+    )
 
 
 @dataclass(frozen=True)

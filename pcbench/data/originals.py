@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pcbench.data.formats import read_cloud
+from pcbench.data.formats import read_rows
 from pcbench.data.transforms import NORMAL_NEIGHBOURS, normals_of
 from pcbench.errors import require
 from pcbench.types import Array, Cloud
@@ -34,12 +34,17 @@ class Original:
         return f"D2 uses normals estimated from {NORMAL_NEIGHBOURS} neighbours." * self.estimated
 
 
-def read_original(path: Path) -> Original:
-    """A file's points and normals."""
-    cloud = read_cloud(path)
+def normals_in(cloud: Cloud) -> Array | None:
+    """The normals `(N, 3)` among a file's fields."""
     fields = {name.lower(): values for name, values in cloud.fields.items()}
     found = ([fields[n] for n in names] for names in NORMAL_FIELDS if fields.keys() >= set(names))
-    normals = next(map(np.column_stack, found), None)
+    return next(map(np.column_stack, found), None)
+
+
+def read_original(path: Path) -> Original:
+    """A file's points and normals."""
+    cloud = read_rows(path)
+    normals = normals_in(cloud)
     finite = all(np.isfinite(part).all() for part in (cloud.xyz, normals) if part is not None)
     require(len(cloud) and finite, f"{path}: has no points, or NaN or infinite values")
     return Original(cloud.xyz, normals)

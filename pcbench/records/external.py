@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pcbench.catalog.benchmarks import Benchmark, find_benchmark
 from pcbench.catalog.data import Data, Part, open_layout
+from pcbench.catalog.folders import adapted
 from pcbench.catalog.sources import load_code
 from pcbench.data.dataset import Split
 from pcbench.errors import UsageError, blaming, require, unknown
@@ -38,7 +39,7 @@ def score(
     `metrics` asks for those that are too costly to compute every time. `peak` replaces the
     benchmark's in a PSNR.
     """
-    benchmark = find_benchmark(task, dataset)
+    benchmark = adapted(find_benchmark(task, dataset), Path(truth))
     if peak is not None:
         require("peak" in benchmark.scoring, f"{benchmark.task} has no PSNR, and so no peak")
         benchmark = replace(benchmark, scoring=benchmark.scoring | {"peak": peak})

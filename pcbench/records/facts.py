@@ -21,13 +21,15 @@ def protocol_facts(
     recipe: str,
     settings: dict[str, Any],
     standard: bool,
+    held_out: Sequence[str] = (),
 ) -> ProtocolFacts:
     """Describe a protocol. `standard` says whether `settings` are those of the full preset."""
     data = key_of(
         [(part.train and part.train.fingerprint, part.scored.fingerprint) for part in parts]
     )
     metric_version = benchmark.evaluator().version
-    identity = benchmark.task, benchmark.id, benchmark.classes, benchmark.scoring
+    identity: list[object] = [benchmark.task, benchmark.id, benchmark.classes, benchmark.scoring]
+    identity += [benchmark.folder] if benchmark.folder else []
     full_budget = benchmark.presets.get(FULL_PRESET, {}).get("train_samples", 0)
     generated = benchmark.generator is not None
     return ProtocolFacts(
@@ -43,6 +45,8 @@ def protocol_facts(
         recipe=recipe,
         metric_version=metric_version,
         settings=settings,
+        folder=benchmark.folder,
+        held_out=list(held_out),
     )
 
 

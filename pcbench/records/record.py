@@ -35,6 +35,8 @@ class ProtocolFacts:
     recipe: str
     metric_version: int
     settings: dict[str, Any]
+    folder: dict[str, Any] = field(default_factory=dict)
+    held_out: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, product
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from pcbench.data.augment import Axis
+from pcbench.data.box_files import box_edges
 from pcbench.data.labels import IGNORED
 from pcbench.files import staged
 from pcbench.report.markup import one_line
@@ -23,8 +24,6 @@ PALETTE = np.frombuffer(bytes.fromhex(_HUES), np.uint8).reshape(-1, 3)
 PLAIN, UNLABELLED, INK = (120, 140, 165), (40, 40, 40), (30, 30, 30)
 MOST_POINTS = 400_000
 LINE_HEIGHT, OBLIQUE, OVERHEAD = 18, 30.0, 90.0
-_CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
-_EDGES = [(a, b) for a, b in combinations(range(8), 2) if (a ^ b) in (1, 2, 4)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,14 +67,6 @@ def labelled_panels(
 def flow_colours(vectors: Array, reach: float) -> Array:
     """Grey is still; red, green and blue grow with the motion along x, y and z."""
     return 128 + 127 * np.nan_to_num(vectors / (reach or 1)).clip(-1, 1)
-
-
-def box_edges(boxes: Boxes[Array]) -> Array:
-    """`(M, 12, 2, 3)`: the ends of each box's edges."""
-    x, y, z = np.moveaxis(_CORNERS * boxes.size[:, None], -1, 0)
-    cos, sin = np.cos(boxes.yaw)[:, None], np.sin(boxes.yaw)[:, None]
-    corners = np.stack([x * cos - y * sin, x * sin + y * cos, z], -1) + boxes.centre[:, None]
-    return corners[:, _EDGES]
 
 
 def draw(strips: Sequence[Strip], path: Path, size: int = 260) -> None:
@@ -145,7 +136,10 @@ def _view(panel: Panel, camera: _Camera) -> Any:
     canvas[y, x] = shaded[order].clip(0, 255).repeat(dot * dot, 0)
     image = Image.fromarray(canvas)
     if panel.boxes is not None:
-        pen, lines = ImageDraw.Draw(image), camera(box_edges(panel.boxes))[0].clip(-1e4, 1e4)
+        pen, lines = (
+            ImageDraw.Draw(image),
+            camera(box_edges(panel.boxes.geometry))[0].clip(-1e4, 1e4),
+        )
         for edges, colour in zip(lines, class_colours(panel.boxes.labels).tolist(), strict=True):
             for edge in edges.reshape(-1, 4).tolist():
                 pen.line(edge, tuple(colour), width=2)

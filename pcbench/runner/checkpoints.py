@@ -3,7 +3,7 @@
 import json
 import pickle
 import warnings
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
+from pcbench.data.augment import Axis
 from pcbench.data.formats import refuse_web_page
 from pcbench.errors import UsageError, blaming, require
 from pcbench.files import key_of, sha256, staged
@@ -39,6 +40,8 @@ class Description:
     inputs: list[str]
     protocol: dict[str, Any]
     trained_on: dict[str, str]  # the samples' digests, by id
+    up: Axis | None = None  # the vertical of its inputs
+    data: dict[str, Any] = field(default_factory=dict)  # the settings of the folder it learnt from
 
 
 @dataclass(frozen=True)

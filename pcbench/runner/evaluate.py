@@ -78,7 +78,8 @@ def _fit(job: Job, task: Task[Any, Any], part: Part, weights: Path) -> None:
         torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
     module = job.module(None)
     if part.train:
-        train(task, task.adopt(module), part.train, job.compute, rng_for(record.seed, part.name))
+        method, rng = task.adopt(module), rng_for(record.seed, part.name)
+        train(task, method, part.train, job.compute, rng, rehearsed=record.run.fidelity == "user")
     description = checkpoints.Description(
         task=record.task,
         dataset=record.dataset,
@@ -90,6 +91,8 @@ def _fit(job: Job, task: Task[Any, Any], part: Part, weights: Path) -> None:
         inputs=job.config.inputs,
         protocol=job.config.protocol.for_checkpoint(),
         trained_on=dict(part.train.digests) if part.train else {},
+        up=job.benchmark.up,
+        data=job.benchmark.folder,
     )
     checkpoints.save(module, description, weights)
     say(f"  checkpoint: {weights}")

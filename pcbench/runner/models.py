@@ -13,7 +13,7 @@ from torch import nn
 
 from pcbench.catalog.cards import Card
 from pcbench.catalog.sources import load_code
-from pcbench.errors import UsageError, blaming, require, unknown
+from pcbench.errors import UsageError, blaming, require, unknown, users_frames
 from pcbench.files import key_of, sha256
 from pcbench.runner.checkpoints import Checkpoint
 from pcbench.schema import typed
@@ -89,8 +89,9 @@ class Blueprint:
         """Construct the module, and load the checkpoint into it."""
         try:
             module: nn.Module = self.kind(**args)
-        except (ValueError, TypeError, IndexError, AssertionError, RuntimeError) as error:
-            raise UsageError(f"cannot build {self.card.id} from {dict(args)}: {error}") from error
+        except Exception as error:  # anything can go wrong in a user's constructor
+            cause = f"{error}{users_frames(error)}"
+            raise UsageError(f"cannot build {self.card.id} from {dict(args)}: {cause}") from error
         if checkpoint:
             with blaming(f"{checkpoint.path} does not fit {self.card.id}"):
                 if isinstance(module, Method) and not checkpoint.description:
@@ -112,6 +113,11 @@ class Blueprint:
         # An installed package's neighbours are libraries, not its source.
         only = where.partition(".")[0] if root.name in ("site-packages", "dist-packages") else ""
         return key_of(self.run.version, sorted(map(sha256, _local_sources(source, root, only))))
+
+
+def learns(module: nn.Module) -> bool:
+    """Whether it is of no use without training."""
+    return bool([*module.parameters()]) or getattr(type(module), "fit", Method.fit) != Method.fit
 
 
 def _local_sources(first: Path, root: Path, only: str) -> set[Path]:

@@ -6,11 +6,10 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from torch import nn
-
-from pcbench.catalog.benchmarks import FULL_PRESET, Benchmark, find_benchmark
+from pcbench.catalog.benchmarks import FOLDER, FULL_PRESET, Benchmark, find_benchmark
 from pcbench.catalog.cards import find_card, runnable
 from pcbench.catalog.data import Data, Part, find_root
+from pcbench.catalog.folders import adapted
 from pcbench.catalog.sources import is_yaml, load_code
 from pcbench.catalog.suites import MAX_SEEDS
 from pcbench.catalog.tasks import find_task
@@ -22,7 +21,7 @@ from pcbench.runner import checkpoints
 from pcbench.runner.checkpoints import Checkpoint
 from pcbench.runner.device import Compute
 from pcbench.runner.job import Job
-from pcbench.runner.models import Blueprint
+from pcbench.runner.models import Blueprint, learns
 from pcbench.runner.robustness import split_off
 from pcbench.runner.settings import MEASURING, resolve
 from pcbench.schema import typed
@@ -64,7 +63,9 @@ def plan(request: Request) -> list[Job]:
     if checkpoint:
         require(len(blueprints) == 1, "a checkpoint belongs to one method; name only that")
         require(len(request.seeds) == 1, "a checkpoint gives the same result with every seed")
-    preset, settings = _preset(request, benchmark, checkpoint)
+    root, described = find_root(benchmark, request.data_root), checkpoint and checkpoint.description
+    benchmark = adapted(benchmark, root, described.data if described else None)
+    preset, settings = preset_for(request.preset, benchmark, checkpoint)
     task_type = load_code(spec.code)
     corruptions, overrides = split_off(request.overrides)
     if corruptions:
@@ -74,7 +75,7 @@ def plan(request: Request) -> list[Job]:
         name: resolve(benchmark, task_type, blueprint, settings, checkpoint, overrides)
         for name, blueprint in blueprints.items()
     }
-    root, split = find_root(benchmark, request.data_root), request.split or benchmark.split
+    split = request.split or benchmark.split
     data = Data(benchmark, root, request.subset)
     training = not (checkpoint or request.untrained)
     parts = data.parts(split, training)
@@ -94,10 +95,10 @@ def plan(request: Request) -> list[Job]:
             say(f"skipping {name}: {obstacle}")
             continue
         changed = bool(changes) or "protocol" in request.overrides
-        arguments = _check_model(task, blueprint, checkpoint, build=changed)
+        arguments = checked_arguments(task, blueprint, checkpoint, build=changed)
         if checkpoint and not request.untrained:
             _check_unseen(checkpoint, data, parts, split)
-        if training and parts[0].train is None and _learns(blueprint.build(arguments)):
+        if training and parts[0].train is None and learns(blueprint.build(arguments)):
             problem = f"{benchmark.id} has no training split"
             require(everything, f"{problem}; train {name} on another set, and give --checkpoint")
             say(f"skipping {name}: {problem}")
@@ -135,18 +136,18 @@ def plan(request: Request) -> list[Job]:
     return _with_exports(jobs, request.export)
 
 
-def _preset(
-    request: Request, benchmark: Benchmark, checkpoint: Checkpoint | None
+def preset_for(
+    name: str | None, benchmark: Benchmark, checkpoint: Checkpoint | None
 ) -> tuple[str, dict[str, Any]]:
     """Unless another preset is named, our own checkpoints are fed as they were in training."""
     described = checkpoint and checkpoint.description
-    if described and not request.preset and described.task == benchmark.task:
+    if described and not name and described.task == benchmark.task:
         return described.preset, described.protocol
-    name = request.preset or benchmark.default_preset
+    name = name or benchmark.default_preset
     return name, benchmark.preset(name)
 
 
-def _check_model(
+def checked_arguments(
     task: Task[Any, Any], blueprint: Blueprint, checkpoint: Checkpoint | None, build: bool
 ) -> dict[str, Any]:
     """Return the constructor's arguments, having tried them where the user changed anything."""
@@ -176,10 +177,6 @@ def _check_model(
     return arguments
 
 
-def _learns(module: nn.Module) -> bool:
-    return bool([*module.parameters()]) or getattr(type(module), "fit", Method.fit) != Method.fit
-
-
 def _check_unseen(checkpoint: Checkpoint, data: Data, parts: Sequence[Part], split: str) -> None:
     require(len(parts) == 1, f"{data.benchmark.id} trains a model a fold; one checkpoint won't do")
     if checkpoint.description is None:
@@ -191,8 +188,11 @@ def _check_unseen(checkpoint: Checkpoint, data: Data, parts: Sequence[Part], spl
     elif split != "train":
         # Another data set may use the same ids for other samples.
         trained, scored = checkpoint.description.trained_on, parts[0].scored.digests
-        same_data = checkpoint.description.dataset == data.benchmark.id
+        same_data = checkpoint.description.dataset == data.benchmark.id != FOLDER
         seen = [i for i in sorted(scored.keys() & trained) if same_data or scored[i] == trained[i]]
+        if data.benchmark.id == FOLDER:  # its files may have been moved or renamed since
+            known = set(trained.values())
+            seen = [name for name, digest in scored.items() if digest in known]
         require(not seen, f"{checkpoint.path} was trained on {split} samples: {some(seen)}")
 
 
@@ -210,6 +210,7 @@ def _protocol(task: Task[Any, Any], data: Data, parts: Sequence[Part], split: st
         recipe=task.config.recipe,
         settings=settings,
         standard=standard,
+        held_out=data.dataset.drawn,
     )
 
 

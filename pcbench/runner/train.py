@@ -12,6 +12,7 @@ from torch import Tensor
 
 from pcbench.data.dataset import Split
 from pcbench.runner.device import Compute
+from pcbench.runner.rehearsal import rehearse
 from pcbench.tasks.config import Recipe
 from pcbench.tasks.method import Method
 from pcbench.tasks.task import Task
@@ -21,7 +22,14 @@ from pcbench.types import Rng
 ESTIMATE_AFTER_STEPS, ESTIMATE_BY_S = 7, 10.0
 
 
-def train(task: Task[Any, Any], method: Method, split: Split, compute: Compute, rng: Rng) -> None:
+def train(
+    task: Task[Any, Any],
+    method: Method,
+    split: Split,
+    compute: Compute,
+    rng: Rng,
+    rehearsed: bool = False,
+) -> None:
     """Fit the method, then draw `protocol.train_samples` samples in batches and descend."""
     recipe, budget = task.config.train, task.protocol.train_samples
     assert recipe
@@ -30,6 +38,8 @@ def train(task: Task[Any, Any], method: Method, split: Split, compute: Compute, 
     optimizers = method.optimizers(recipe)
     if not optimizers:
         return
+    if rehearsed:
+        rehearse(task, method, split)
     peaks = [(group, group["lr"]) for optimizer in optimizers for group in optimizer.param_groups]
     sizes, draws = batch_sizes(budget, recipe.batch_size), task.draws(split, rng)
     estimate = _Estimate(len(sizes), f"training on {budget:,} samples")

@@ -9,7 +9,9 @@ from pathlib import Path
 
 import torch
 
+from pcbench.errors import users_frames
 from pcbench.runner.process import DOING, FAILURE, OUT_OF_MEMORY, RESULT, WORK
+from pcbench.terminal import say
 
 
 def main(folder: Path) -> None:
@@ -32,6 +34,8 @@ def cause_of(error: Exception) -> str:
         return OUT_OF_MEMORY
     if os.environ.get("PCBENCH_DEBUG"):
         traceback.print_exception(error)
+    elif own := users_frames(error):
+        say(f"{type(error).__name__} in your code, most recent call last:{own}")
     frames = [f for f in traceback.extract_tb(error.__traceback__) if "/torch/" not in f.filename]
     place = f"{Path(frames[-1].filename).name}:{frames[-1].lineno}"
     return " ".join(

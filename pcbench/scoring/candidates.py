@@ -10,14 +10,20 @@ from pcbench.kernels.matching import overlapping_pairs
 from pcbench.types import Array
 
 VIEWS = "2d", "bev", "3d"
-# Finding one of these is neither right nor wrong.
+# Finding one of these is neither right nor wrong, unless it is a class of its own.
 LOOKALIKES = {"car": "van", "pedestrian": "person_sitting"}
 
 
 class Candidates:
     """`truth` and `found` hold the frames end to end, each in its file's order."""
 
-    def __init__(self, frames: Sequence[tuple[Objects, Objects]], least_overlap: float) -> None:
+    def __init__(
+        self,
+        frames: Sequence[tuple[Objects, Objects]],
+        least_overlap: float,
+        classes: Sequence[str],
+    ) -> None:
+        self._lookalikes = {k: other for k, other in LOOKALIKES.items() if other not in classes}
         truths, founds = zip(*frames, strict=True)
         self.frames = len(frames)
         self.truth, self.found = Objects.joined(truths), Objects.joined(founds)
@@ -39,7 +45,7 @@ class Candidates:
     def of_class(self, name: str) -> tuple[Array, Array]:
         """Which true objects are of the class, and which are of it or of its lookalike."""
         own = self.truth.types == name
-        return own, own | (self.truth.types == LOOKALIKES.get(name, name))
+        return own, own | (self.truth.types == self._lookalikes.get(name, name))
 
 
 def _shapes(objects: Objects) -> tuple[Array, Array]:

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from pcbench.data.completions import SUFFIXES, Whole, category_of, read_partial, read_points
+from pcbench.data.completions import Whole, category_of, read_partial, read_points
 from pcbench.data.dataset import Split
+from pcbench.data.formats import CLOUD_SUFFIXES
 from pcbench.data.scenes import file_digest
 from pcbench.files import files_by_stem
 from pcbench.kernels.distances import best_matching, nearest_distances
@@ -77,6 +78,8 @@ class Chamfer(Evaluator):
 
     def export(self, folder: Path, sample: Sample, prediction: Array) -> None:
         _check(prediction)
+        if placement := getattr(sample.target, "placement", None):
+            prediction = placement.own_points(prediction)
         path = folder / f"{sample.id}{self._suffix}"
         path.parent.mkdir(parents=True, exist_ok=True)
         if self._suffix == ".h5":
@@ -91,8 +94,8 @@ class Chamfer(Evaluator):
         """Complete shapes; or, for scans without any, the folders `partial` and `reference`."""
         inner = next(filter(Path.is_dir, (folder / name for name in ("complete", "gt"))), None)
         scans = inner is None and (folder / "partial").is_dir()
-        files = files_by_stem(folder / "partial" if scans else inner or folder, SUFFIXES)
-        others = list(files_by_stem(folder / "reference", SUFFIXES).values()) if scans else []
+        files = files_by_stem(folder / "partial" if scans else inner or folder, CLOUD_SUFFIXES)
+        others = list(files_by_stem(folder / "reference", CLOUD_SUFFIXES).values()) if scans else []
         references, common = list(map(read_points, others)), file_digest(others) * scans
 
         def read(name: str) -> Sample:
@@ -103,8 +106,13 @@ class Chamfer(Evaluator):
         return Split({name: file_digest([path]) + common for name, path in files.items()}, read)
 
     def read_predictions(self, folder: Path, truth: Split) -> Iterator[tuple[Sample, Array]]:
-        files = prediction_files(folder, truth, SUFFIXES, "shapes")
-        return ((sample, read_points(files[sample.id])) for sample in truth)
+        files = prediction_files(folder, truth, CLOUD_SUFFIXES, "shapes")
+        for sample in truth:
+            xyz, placement = (
+                read_points(files[sample.id]),
+                getattr(sample.target, "placement", None),
+            )
+            yield sample, placement.points(xyz) if placement else xyz
 
 
 def _check(prediction: Array) -> None:

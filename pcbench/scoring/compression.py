@@ -12,7 +12,7 @@ import numpy as np
 
 from pcbench.data.completions import read_points
 from pcbench.data.dataset import Split
-from pcbench.data.formats import READERS, ply
+from pcbench.data.formats import CLOUD_SUFFIXES, ply
 from pcbench.data.originals import Original, read_original
 from pcbench.data.scenes import file_digest
 from pcbench.errors import require
@@ -131,7 +131,7 @@ class RateDistortion(Evaluator):
 
     def read_truth(self, folder: Path) -> Split:
         """Clouds as they are, in any unit; or an anchor's curves."""
-        files = files_by_stem(folder, READERS)
+        files = files_by_stem(folder, CLOUD_SUFFIXES)
         read = curves.read_curve if all(map(curves.is_curve, files.values())) else read_original
         digests = {name: file_digest([path]) for name, path in files.items()}
         return Split(digests, lambda name: Sample(name, None, read(files[name])))
@@ -142,7 +142,7 @@ class RateDistortion(Evaluator):
             if inner.is_file() and len(truth) == 1:
                 files = {truth.ids[0]: inner}
             else:
-                files = prediction_files(inner, truth, list(READERS), "clouds")
+                files = prediction_files(inner, truth, CLOUD_SUFFIXES, "clouds")
             streams = {name: path.with_suffix(".bin") for name, path in files.items()}
             absent = [streams[name] for name in truth.ids if not streams[name].is_file()]
             require(len(absent) in (0, len(truth)), f"{absent[:1] and absent[0]}: no such stream")
@@ -156,7 +156,7 @@ class RateDistortion(Evaluator):
 
 def _rate_folders(folder: Path, truth: Split) -> dict[str, Path]:
     """The inner folders that each hold the first cloud, unless `folder` holds it itself."""
-    names, first = files_by_stem(folder, READERS), truth.ids[0]
+    names, first = files_by_stem(folder, CLOUD_SUFFIXES), truth.ids[0]
     forms = first, first.rpartition("/")[2]
     inner = {name.partition("/")[0] for name in names if name.partition("/")[2] in forms}
     if any(form in names for form in forms) or not inner:

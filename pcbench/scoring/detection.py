@@ -1,21 +1,31 @@
 """Detection's metrics: KITTI's average precision, and one that needs no camera."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 
+from pcbench.data.box_files import read_boxes, write_boxes
 from pcbench.data.camera import in_view
 from pcbench.data.dataset import Split
 from pcbench.data.frames import Truth
 from pcbench.data.objects import Objects, read_objects, write_objects
 from pcbench.data.scenes import file_digest
-from pcbench.errors import require, some
+from pcbench.errors import blaming, require, some
 from pcbench.files import files_by_stem
 from pcbench.scoring import intervals
 from pcbench.scoring.candidates import VIEWS, Candidates
-from pcbench.scoring.evaluator import Evaluator, Packed, Scores, classes_in, require_predictions
+from pcbench.scoring.evaluator import (
+    Evaluator,
+    Packed,
+    Scores,
+    classes_in,
+    prediction_files,
+    require_predictions,
+)
 from pcbench.scoring.kitti_ap import DIFFICULTIES, SLOTS, Curve, averages, r40_of_counts
 from pcbench.scoring.lidar_ap import all_point_ap
 from pcbench.types import Array, Boxes, Sample
@@ -26,17 +36,24 @@ WITHOUT_CAMERA = "without a camera, score with --dataset kitti-lidar"
 
 
 class AveragePrecision(Evaluator):
-    """A match needs an IoU above its class's `overlaps`. Without `camera`, only `lidar_ap*`."""
+    """A match needs an IoU above its class's `overlaps`. Without `camera`, only `lidar_ap*`.
+
+    With `box_files`, predictions are plain box files in their clouds' coordinates, not KITTI's.
+    """
 
     def __init__(
-        self, classes: Sequence[str], overlaps: Sequence[float], camera: bool = True
+        self,
+        classes: Sequence[str],
+        overlaps: Sequence[float],
+        camera: bool = True,
+        box_files: bool = False,
     ) -> None:
         super().__init__([name.lower() for name in classes])
         valid = len(overlaps) == len(classes) and all(0 < value < 1 for value in overlaps)
         require(valid, "scoring.overlaps must give each class an IoU between 0 and 1")
         self._overlaps, self._camera = dict(zip(self.classes, overlaps, strict=True)), camera
         self._frames: dict[str, tuple[Objects, Objects]] = {}
-        self._from_files = False
+        self._from_files, self._box_files = False, box_files
 
     def add(self, sample: Sample, prediction: Boxes[Array] | Objects) -> None:
         if sample.id in self._frames:
@@ -46,7 +63,7 @@ class AveragePrecision(Evaluator):
 
     def scores(self) -> Scores:
         frames = [self._frames[name] for name in sorted(self._frames)]
-        among = Candidates(frames, min(self._overlaps.values()))
+        among = Candidates(frames, min(self._overlaps.values()), self.classes)
         if self._from_files:
             self._refuse_meaningless(among.found)
         scores = self._official(among) if self._camera else Scores({}, {}, {})
@@ -157,6 +174,12 @@ class AveragePrecision(Evaluator):
         return objects.take(in_view(objects))
 
     def export(self, folder: Path, sample: Sample, prediction: Boxes[Array]) -> None:
+        if self._box_files:
+            own = sample.input.camera.placement.own_boxes(prediction.geometry)
+            write_boxes(
+                folder / f"{sample.id}.txt", replace(prediction, geometry=own), self.classes
+            )
+            return
         path = folder / f"{sample.id.rpartition('/')[2]}.txt"
         write_objects(path, self._objects(sample, prediction), scored=True)
 
@@ -168,11 +191,23 @@ class AveragePrecision(Evaluator):
 
         return Split({name: file_digest([path]) for name, path in files.items()}, read)
 
-    def read_predictions(self, folder: Path, truth: Split) -> Iterator[tuple[Sample, Objects]]:
+    def read_predictions(self, folder: Path, truth: Split) -> Iterator[tuple[Sample, Any]]:
+        if self._box_files:
+            yield from self._read_box_files(folder, truth)
+            return
         files = _frame_files(folder, ("data",))
         require_predictions(folder, truth, files, "frames", suffix=".txt")
         for sample in truth:
             yield sample, read_objects(files[sample.id], scored=True)
+
+    def _read_box_files(self, folder: Path, truth: Split) -> Iterator[tuple[Sample, Boxes[Array]]]:
+        files = prediction_files(folder, truth, (".txt", ".csv", ".tsv", ".boxes"), "frames")
+        for sample in truth:
+            own = read_boxes(files[sample.id], scored=True)
+            with blaming(files[sample.id]):
+                seen = sample.input.camera.placement.boxes(own.geometry)
+                boxes = own._replace(geometry=seen).among(self.classes)
+            yield sample, boxes
 
 
 def _frame_files(folder: Path, usual: Sequence[str]) -> dict[str, Path]:

@@ -7,11 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcbench.data.formats.npy import read_array
-from pcbench.data.formats.stream import stream_rows
 from pcbench.data.scenes import ROWS_AT_ONCE
-from pcbench.data.sets.semantickitti import read_label_words
-from pcbench.errors import blaming, require
+from pcbench.errors import require
 from pcbench.files import files_by_stem
 from pcbench.types import Array
 
@@ -32,16 +29,6 @@ def find_labels(folder: Path, suffixes: list[str], prefer: str) -> dict[str, Pat
             found[name] = path
     require(found, f"{folder}: holds no sequences/NN/{prefer} folder")
     return found
-
-
-def read_ids(path: Path) -> Array:
-    """The ids in a `.label`, `.npy` or text file, `(N,)`."""
-    if path.suffix.lower() not in (".label", ".npy"):
-        return np.concatenate([rows[:, 0] for rows in stream_rows(path, 1)])
-    with blaming(path):
-        ids = read_label_words(path) if path.suffix.lower() == ".label" else read_array(path)
-        require(ids.shape in ((ids.size,), (ids.size, 1)), f"has shape {ids.shape}, not (N,)")
-    return ids.ravel()
 
 
 def _write_words(path: Path, ids: Array) -> None:

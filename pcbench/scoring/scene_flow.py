@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from pcbench.data.dataset import Split
-from pcbench.data.flows import Flow, Motion, read_archive, vectors
-from pcbench.data.formats import read_cloud
+from pcbench.data.flows import Flow, Motion, vectors
+from pcbench.data.formats import read_rows
+from pcbench.data.formats.npz import read_archive
 from pcbench.data.scenes import file_digest
 from pcbench.errors import blaming, require
 from pcbench.files import files_by_stem
@@ -100,8 +101,9 @@ class EndPointError(Evaluator):
 def _arrays(path: Path) -> dict[str, Array]:
     """An archive's arrays, or a table's columns as the flow."""
     if path.suffix.lower() == ".npz":
-        return read_archive(path)
-    table = read_cloud(path)
+        with blaming(path):
+            return read_archive(path)
+    table = read_rows(path)
     require(not table.fields, f"{path}: has more columns than a flow's three")
     return {"flow": table.xyz}
 

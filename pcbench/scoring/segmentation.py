@@ -7,11 +7,12 @@ import numpy as np
 
 from pcbench.data.dataset import Split, digest
 from pcbench.data.labels import IGNORED, LabelSpace
+from pcbench.data.point_ids import read_ids
 from pcbench.data.scenes import ROWS_AT_ONCE
 from pcbench.errors import blaming, require, some
 from pcbench.scoring.evaluator import Evaluator, Packed, Scores, classes_in, require_predictions
 from pcbench.scoring.intervals import FEWEST_TO_RESAMPLE, middle, resampled_sums, sums_without
-from pcbench.scoring.point_labels import SUBMISSIONS, find_labels, read_ids
+from pcbench.scoring.point_labels import SUBMISSIONS, find_labels
 from pcbench.types import Array, Sample
 
 
@@ -20,16 +21,20 @@ class IoU(Evaluator):
 
     Means run over all classes, and an absent one counts as 0, as in the official evaluators.
     `official_accuracy` adds SemanticKITTI's own, which forgives predicting the ignored class.
+    A loader gives the `label_space`, or a benchmark its `ids` and the `highest`.
     """
 
     def __init__(
         self,
         classes: Sequence[str],
-        label_space: LabelSpace,
+        label_space: LabelSpace | None = None,
         suffix: str = ".npy",
         official_accuracy: bool = False,
+        ids: Sequence[Sequence[int]] = (),
+        highest: int = 0,
     ) -> None:
         super().__init__(classes)
+        label_space = label_space or LabelSpace(ids, max(highest, *map(max, ids)))
         self._space, self._suffix, self._official = label_space, suffix, official_accuracy
         # By scene, for each class: the points that are right, that are of it, and said to be.
         self._counts: dict[str, Array] = {}

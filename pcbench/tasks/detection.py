@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from pcbench import ops
+from pcbench.catalog.benchmarks import FOLDER, Benchmark
 from pcbench.data.augment import moved_boxes
 from pcbench.data.corruptions import Corruption, Damage
 from pcbench.data.dataset import Split
@@ -97,8 +98,16 @@ class Detection(Task[FrameProtocol, Detector]):
         super().__init__(*args)
         self._bank, self._takes_image = Bank(), "image" in self.config.inputs
 
+    @classmethod
+    def usable(cls, inputs: Sequence[str], benchmark: Benchmark) -> list[str]:
+        """A folder's intensity is taken where its files have one."""
+        lacking = benchmark.id == FOLDER and "intensity" not in benchmark.fields
+        return [name for name in inputs if not (lacking and name == "intensity")]
+
     def obstacle(self, kind: type[nn.Module]) -> str | None:
         needs_image = issubclass(kind, Detector) and kind.needs_image
+        if self.benchmark.id == FOLDER and set(CAMERA_INPUTS) & set(self.config.inputs):
+            return "it needs a camera, and a folder has none"
         if (needs_image or "boxes_2d" in self.config.inputs) and not self._takes_image:
             return "its inputs must include image"
         if self._takes_image and issubclass(kind, StagedDetector) and not needs_image:

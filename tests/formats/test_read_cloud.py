@@ -2,15 +2,18 @@ import re
 import struct
 from pathlib import Path
 
+import h5py
 import laspy
 import numpy as np
 import pytest
 
 import pcbench
+from pcbench.data.formats.annotated import write_annotated
 from pcbench.data.formats.off import read_mesh
 
 XYZ = np.array([[0.5, 1.25, -2], [3, 4, 5.5], [6, 7, 8], [9, 10, 11]])
 ROWS = "0.5 1.25 -2\n3 4 5.5\n6 7 8\n9 10 11\n"
+FACES = [0, 1, 2], [0, 2, 3]
 PLY = "ply\nformat {} 1.0\nelement vertex 4\n" + "".join(f"property double {a}\n" for a in "xyz")
 PCD = "VERSION .7\nFIELDS x y z\nSIZE 8 8 8\nTYPE F F F\nWIDTH 4\nHEIGHT 1\nPOINTS 4\nDATA {}\n"
 
@@ -36,6 +39,9 @@ FILES = {
     "packed.pcd": PCD.format("binary_compressed").encode() + compressed(XYZ.T.tobytes()),
     "mesh.off": f"OFF\n4 0 0\n{ROWS}".encode(),
     "counted.pts": f"4\n{ROWS}".encode(),
+    "binary.stl": b"solid".ljust(80)
+    + struct.pack("<I", 2)
+    + b"".join(bytes(12) + XYZ[rows].astype("<f4").tobytes() + bytes(2) for rows in FACES),
 }
 
 
@@ -105,6 +111,74 @@ def test_bad_files_are_named_with_the_cause(name, content, cause):
         pcbench.read_cloud(write(name, content))
 
 
+def written(name):
+    """The same cloud, with a label, in the formats that libraries write."""
+    labels, kind = np.arange(4), name.partition(".")[0]
+    arrays = {
+        "table": {"points": XYZ, "label": labels[:, None], "origin": np.zeros(3)},
+        "columns": dict(zip("XYZ", XYZ.T, strict=True)) | {"label": labels},
+        "single": {"scan/data": XYZ[None], "label": labels[None]},
+    }.get(kind)
+    if name.endswith(".npz"):
+        np.savez_compressed(name, **arrays)
+    elif name.endswith((".h5", ".hdf5")):
+        with h5py.File(name, "w") as file:
+            file.update(arrays)
+    elif name.endswith(".bin"):
+        np.column_stack([XYZ, labels]).astype("<f4").tofile(name)
+    else:
+        data = laspy.create(point_format=6)
+        (data.x, data.y, data.z), data.classification = XYZ.T, labels
+        data.write(name)
+    return Path(name)
+
+
+LIBRARY_FILES = ["table.npz", "columns.npz", "table.h5", "single.hdf5", "a.bin", "a.las", "a.laz"]
+
+
+@pytest.mark.parametrize("name", LIBRARY_FILES)
+def test_the_same_cloud_in_the_other_formats(name):
+    cloud = pcbench.read_cloud(written(name))
+    np.testing.assert_array_equal(cloud.xyz, XYZ)
+    assert [0, 1, 2, 3] in [values.tolist() for values in cloud.fields.values()]
+    content = Path(name).read_bytes()
+    with pytest.raises(pcbench.UsageError, match=f"^{name}: "):
+        pcbench.read_cloud(write(name, content[:-30]))
+
+
+def test_a_text_stl_gives_each_corner_once():
+    corners = ["".join(f" vertex {x} {y} {z}\n" for x, y, z in XYZ[rows]) for rows in FACES]
+    facets = "".join(f"facet normal 0 0 1\nouter loop\n{own}endloop\nendfacet\n" for own in corners)
+    cloud = pcbench.read_cloud(write("a.STL", f"solid a\n{facets}endsolid a\n"))
+    np.testing.assert_array_equal(cloud.xyz, XYZ)
+    with pytest.raises(pcbench.UsageError, match="cut short"):
+        pcbench.read_cloud(write("a.stl", f"solid a\n{facets}"))
+
+
+def test_a_scans_columns_are_declared_and_never_guessed():
+    np.column_stack([-XYZ, np.ones((4, 2))]).astype("<f4").tofile("a.bin")
+    with pytest.raises(pcbench.UsageError, match="name its columns"):
+        pcbench.read_cloud("a.bin")
+    cloud = pcbench.read_cloud("a.bin", columns=[*"xyz", "intensity", "ring"])
+    np.testing.assert_array_equal(cloud.xyz, -XYZ)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_cloud_survives_the_formats_that_we_write_and_loses_only_its_holes(seed):
+    rng = np.random.default_rng(seed)
+    count = int(rng.integers(1, 60_000 if seed == 0 else 40))
+    xyz = (rng.normal(size=(count, 3)) * 10.0 ** rng.integers(-3, 8)).astype(
+        rng.choice(["f4", "f8"])
+    )
+    xyz[(holes := rng.random(count) < 0.2), rng.integers(3)] = rng.choice([np.nan, np.inf])
+    fields = {f"f{k}": rng.integers(100, size=count).astype(k) for k in ("u1", "i2", "u4", "f4")}
+    for name in ("a.ply", "a.csv"):
+        write_annotated(Path(name), pcbench.Cloud(xyz, fields), {}, Path(name))
+        cloud = pcbench.read_cloud(name)
+        assert cloud.dropped == holes.sum() and np.array_equal(cloud.xyz, xyz[~holes])
+        assert all(np.array_equal(cloud.fields[k], own[~holes]) for k, own in fields.items())
+
+
 def test_a_missing_file_is_named():
     with pytest.raises(pcbench.UsageError, match=r"absent\.ply: No such file"):
         pcbench.read_cloud("absent.ply")
@@ -149,6 +223,6 @@ def test_other_projects_files_have_their_known_counts(samples):
     lines = (samples / "formats/counts.tsv").read_text().splitlines()[1:]
     for name, facts in (line.split("\t") for line in lines):
         cloud = pcbench.read_cloud(samples / "formats" / name)
-        assert len(cloud) == int(re.search(r"\d+", facts)[0]), name
-        if finite := re.search(r"finite=(\d+)", facts):
-            assert np.isfinite(cloud.xyz).all(axis=1).sum() == int(finite[1]), name
+        assert len(cloud) + cloud.dropped == int(re.search(r"\d+", facts)[0]), name
+        finite = re.search(r"finite=(\d+)", facts)
+        assert len(cloud) == int(finite[1]) if finite else not cloud.dropped, name

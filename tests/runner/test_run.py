@@ -134,9 +134,13 @@ def test_failures_are_records_and_the_others_go_on(run, networks, tmp_path):
     errors = [record["error"] for record in outcome.json]
     assert outcome.status == 1 and "Traceback" not in outcome.err
     assert errors[0] == "out of memory while training with train.batch_size=7"
-    assert "out of memory while evaluating with eval.batch_size=5" in errors[1]
-    assert "NaN" in errors[2] and "shape (7, 3), not (7, 2)" in errors[3]
+    assert "killed by the system, probably out of memory" in errors[1]
+    assert "NaN" in errors[2] and "shape (1, 3), not (1, 2)" in errors[3]
     assert "'absent.txt' (nets.py:" in errors[4] and str(tmp_path) not in errors[4]
+    assert (
+        'nets.py", line' in outcome.err and 'open(os.path.join(os.getcwd(), "absent' in outcome.err
+    )
+    assert "torch/nn" not in outcome.err and 'rehearsal.py"' not in outcome.err
     assert [bool(record["metrics"]) for record in outcome.json] == [False] * 5 + [True]
     assert len(list(Path("results/classification").rglob("*.json"))) == 6
 

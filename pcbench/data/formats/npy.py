@@ -1,5 +1,6 @@
 """NumPy arrays, never unpickled."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,17 +10,20 @@ from pcbench.errors import require
 from pcbench.types import Array, Cloud
 
 
-def read(path: Path) -> Cloud:
-    """Read an `(N, C)` array that starts with x, y and z, or a structured one that names them."""
-    array = read_array(path)
+def read(path: Path, columns: Sequence[str]) -> Cloud:
+    return cloud_from(columns_of(read_array(path), columns))
+
+
+def columns_of(array: Array, names: Sequence[str]) -> dict[str, Array]:
+    """Of an `(N, C)` array that starts with x, y and z, or a structured one that names them."""
     if array.dtype.names:
-        return cloud_from({name: array[name] for name in array.dtype.names})
+        return {name: array.ravel()[name] for name in array.dtype.names}
     require(
         array.ndim == 2 and array.shape[1] >= 3 and array.dtype.kind in "iuf",
         f"holds {array.dtype} of shape {array.shape}, not numbers of shape (N, 3 or more)",
     )
     require(array.shape[1] <= max(len(array), 32), f"has shape {array.shape}; is it transposed?")
-    return cloud_from(numbered_columns(array))
+    return numbered_columns(array, names)
 
 
 def read_array(path: Path) -> Array:

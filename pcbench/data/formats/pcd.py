@@ -1,13 +1,14 @@
 """PCL's PCD files: ASCII, binary and compressed, from version 0.5."""
 
 import struct
+from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 
 from pcbench.data.formats import check_count, check_declared
-from pcbench.data.formats.columns import cloud_from
+from pcbench.data.formats.columns import gathered
 from pcbench.data.formats.rows import binary_rows, text_rows
 from pcbench.errors import UsageError, require, unknown
 from pcbench.types import Array, Cloud
@@ -27,13 +28,14 @@ def read(path: Path) -> Cloud:
         if encoding == "ascii":
             rows, found = text_rows(file.read(), dtype, count, lines)
             check_count(found, count)
+            pieces: Iterable[Array] = [rows]
         elif encoding == "binary":
-            rows = binary_rows(file, dtype, count)
+            pieces = binary_rows(file, dtype, count)
         elif encoding == "binary_compressed":
-            rows = _decompress(file.read(), dtype, count)
+            pieces = [_decompress(file.read(), dtype, count)]
         else:
             raise unknown("PCD encoding", encoding, ("ascii", "binary", "binary_compressed"))
-    return cloud_from({name: rows[name] for name in header["FIELDS"] if name != "_"})
+        return gathered(pieces, dtype[[name for name in header["FIELDS"] if name != "_"]], count)
 
 
 def _header(file: BinaryIO) -> tuple[dict[str, list[str]], int]:

@@ -9,7 +9,7 @@ from typing import BinaryIO
 import numpy as np
 
 from pcbench.data.formats import check_count, check_declared
-from pcbench.data.formats.columns import cloud_from
+from pcbench.data.formats.columns import gathered
 from pcbench.data.formats.rows import binary_rows, text_rows
 from pcbench.errors import UsageError, require, unknown
 from pcbench.types import Cloud
@@ -45,9 +45,8 @@ def read(path: Path) -> Cloud:
         if encoding == "ascii":
             rows, found = text_rows(file.read(), dtype, count, len(header) + 1)
             check_count(found, count + others, "rows" if others else "points")
-        else:
-            rows = binary_rows(file, dtype, count)
-    return cloud_from({name: rows[name] for name in dtype.names or ()})
+            return gathered([rows], dtype, count)
+        return gathered(binary_rows(file, dtype, count), dtype, count)
 
 
 def _header(file: BinaryIO) -> list[list[str]]:
@@ -92,4 +91,6 @@ def write(path: Path, cloud: Cloud) -> None:
         rows[name] = values
         lines.append(f"property {names[values.dtype.str[1:]]} {name}")
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes("\n".join([*lines, "end_header\n"]).encode() + rows.tobytes())
+    with path.open("wb") as file:
+        file.write("\n".join([*lines, "end_header\n"]).encode())
+        rows.tofile(file)

@@ -1,6 +1,7 @@
 """The body of a file whose header declares typed columns and a row count, as PLY and PCD do."""
 
 import os
+from collections.abc import Iterator
 from typing import BinaryIO
 
 import numpy as np
@@ -10,12 +11,16 @@ from pcbench.data.formats.text import content_lines, parse_rows
 from pcbench.errors import require
 from pcbench.types import Array
 
+PIECE_BYTES = 2**19
 
-def binary_rows(file: BinaryIO, dtype: np.dtype[np.void], count: int) -> Array:
-    """Read `count` structured rows from the file's current position."""
+
+def binary_rows(file: BinaryIO, dtype: np.dtype[np.void], count: int) -> Iterator[Array]:
+    """`count` structured rows from the file's current position, in pieces."""
     room = os.fstat(file.fileno()).st_size - file.tell()
     check_count(min(count, room // dtype.itemsize), count)
-    return np.frombuffer(file.read(count * dtype.itemsize), dtype)
+    step = max(1, PIECE_BYTES // dtype.itemsize)
+    sizes = (min(step, count - start) * dtype.itemsize for start in range(0, count, step))
+    return (np.frombuffer(file.read(size), dtype) for size in sizes)
 
 
 def text_rows(body: bytes, dtype: np.dtype[np.void], count: int, above: int) -> tuple[Array, int]:

@@ -19,16 +19,18 @@ _ERROR_CELL = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 _DECIMAL_COMMA = re.compile(r"(?<![\d,])(0|\d{4,}),\d|,(\d{1,2}|\d{4,})(?!\d)")
 
 
-def read(path: Path) -> Cloud:
+def read(path: Path, columns: Sequence[str]) -> Cloud:
     """Read x, y and z from the columns so named, or else from the first three."""
-    return cloud_from(read_columns(path))
+    return cloud_from(read_columns(path, unheaded=columns))
 
 
-def read_columns(path: Path, needed: Sequence[str] = "xyz") -> dict[str, Array]:
+def read_columns(
+    path: Path, needed: Sequence[str] = "xyz", unheaded: Sequence[str] = ()
+) -> dict[str, Array]:
     """Return a table's columns, named by its header if it has one that names those `needed`.
 
     Comments, empty rows and a title above the header are skipped. Under a header, columns other
-    than these may hold text.
+    than these may hold text. Without one, `unheaded` names them.
     """
     lines = read_text(path).splitlines()
     start, separator, names = _layout(lines, needed)
@@ -42,7 +44,7 @@ def read_columns(path: Path, needed: Sequence[str] = "xyz") -> dict[str, Array]:
         counted = [line for line in lines[:start] if line.strip().isdigit()]
         if path.suffix.lower() == ".pts" and counted:
             check_count(len(table), int(counted[-1]))
-        return numbered_columns(table)
+        return numbered_columns(table, unheaded)
     require(len(set(names)) == len(names), f"its header repeats a name: {', '.join(names)}")
     with suppress(ValueError):
         return dict(zip(names, parse_rows(rows, numbers, separator).T, strict=True))

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from pcbench.data.flows import Motion, Pair, read_archive, vectors
+from pcbench.data.flows import Motion, Pair, vectors
 from pcbench.data.formats.npy import read_array
+from pcbench.data.formats.npz import read_archive
 from pcbench.data.scenes import SampleFiles
 from pcbench.errors import blaming, require
 from pcbench.types import Array, Cloud
@@ -68,8 +69,8 @@ class Occluded(SampleFiles):
         return {path.stem: path for path in self.root.glob("[!.]*.npz")}
 
     def read(self, path: Path) -> tuple[Pair, Motion]:
-        arrays, clouds = read_archive(path), []
         with blaming(path):
+            arrays, clouds = read_archive(path), []
             for frame in "12":
                 xyz = vectors(arrays, f"pos{frame}" if "pos1" in arrays else f"points{frame}")
                 require(len(xyz) and np.isfinite(xyz).all(), f"frame {frame} is empty or holds NaN")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pcbench.data.formats import read_cloud
+from pcbench.data.formats import read_rows
 from pcbench.data.labels import LabelSpace
 from pcbench.data.scenes import ParsedScenes, Piece
 from pcbench.errors import blaming, require, unknown
@@ -52,11 +52,11 @@ class ScanNet(ParsedScenes):
         return [file for file in (path, path.with_suffix(".labels.ply")) if file.is_file()]
 
     def parse(self, path: Path, report: Callable[[str], None]) -> Iterator[Piece]:
-        cloud, labels = read_cloud(path), None
+        cloud, labels = read_rows(path), None
         with blaming(path):
             colour = np.column_stack([_field(cloud, name) for name in ("red", "green", "blue")])
         for file in self.sources(path)[1:]:
-            labelled = read_cloud(file)
+            labelled = read_rows(file)
             with blaming(file):
                 require(
                     len(labelled) == len(cloud),

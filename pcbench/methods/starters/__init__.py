@@ -1,0 +1,1 @@
+"""The small working methods that `pcbench new method` copies."""
