@@ -24,6 +24,7 @@ lint: .venv/.dev
 speed: .venv/.speed
 	$(BIN)/python tests/speed/compare.py
 	$(BIN)/python tests/speed/scaling.py
+	$(BIN)/python tests/speed/reading.py
 
 gate-rates: .venv/.base
 	$(BIN)/python tests/speed/gate_rates.py

@@ -21,7 +21,7 @@ def run(
         str | None,
         Option(
             metavar="smoke|quick|paper",
-            help="Default: quick on built-in data, paper on real data.",
+            help="Default: quick on built-in data and folders, else paper.",
             autocompletion=choices("smoke", "quick", "paper"),
         ),
     ] = None,

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from pcbench.data.dataset import Split
 from pcbench.errors import require, some
 from pcbench.files import files_by_stem
 from pcbench.types import Array, Sample
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -112,9 +114,15 @@ def require_predictions(
 def prediction_files(
     folder: Path, truth: Split, suffixes: Sequence[str], kind: str
 ) -> dict[str, Path]:
-    """Each sample's file: under its id, or under the id's last part where that is unambiguous."""
-    files, ends = files_by_stem(folder, suffixes), {i: i.rpartition("/")[2] for i in truth.ids}
-    if len(set(ends.values())) == len(ends):
-        files = {name: files[end] for name, end in ends.items() if end in files} | files
+    """Each sample's file, by its id."""
+    files = with_short_names(files_by_stem(folder, suffixes), truth)
     require_predictions(folder, truth, files, kind)
     return files
+
+
+def with_short_names(found: dict[str, T], truth: Split) -> dict[str, T]:
+    """A prediction may go under its id's last part, where that is unambiguous."""
+    ends = {name: name.rpartition("/")[2] for name in truth.ids}
+    if len(set(ends.values())) < len(ends):
+        return found
+    return {name: found[end] for name, end in ends.items() if end in found} | found

@@ -10,7 +10,14 @@ from pcbench.data.labels import IGNORED, LabelSpace
 from pcbench.data.point_ids import read_ids
 from pcbench.data.scenes import ROWS_AT_ONCE
 from pcbench.errors import blaming, require, some
-from pcbench.scoring.evaluator import Evaluator, Packed, Scores, classes_in, require_predictions
+from pcbench.scoring.evaluator import (
+    Evaluator,
+    Packed,
+    Scores,
+    classes_in,
+    require_predictions,
+    with_short_names,
+)
 from pcbench.scoring.intervals import FEWEST_TO_RESAMPLE, middle, resampled_sums, sums_without
 from pcbench.scoring.point_labels import SUBMISSIONS, find_labels
 from pcbench.types import Array, Sample
@@ -96,7 +103,7 @@ class IoU(Evaluator):
         return Split(digests, read)
 
     def read_predictions(self, folder: Path, truth: Split) -> Iterator[tuple[Sample, Array]]:
-        files = self._find(folder, "predictions")
+        files = with_short_names(self._find(folder, "predictions"), truth)
         require_predictions(folder, truth, files, "scenes")
         for sample in truth:
             path = files[sample.id]

@@ -1,5 +1,8 @@
+import os
 import re
 import struct
+import subprocess
+import sys
 from pathlib import Path
 
 import h5py
@@ -144,6 +147,46 @@ def test_the_same_cloud_in_the_other_formats(name):
     content = Path(name).read_bytes()
     with pytest.raises(pcbench.UsageError, match=f"^{name}: "):
         pcbench.read_cloud(write(name, content[:-30]))
+
+
+HOSTILE = """
+import resource, sys, pcbench, pcbench.data.formats.las
+resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
+for name in sys.argv[1:]:
+    try:
+        pcbench.read_cloud(name)
+    except pcbench.UsageError as error:
+        print(error)
+"""
+
+
+def test_forged_headers_are_refused_under_a_cap_on_memory():
+    def patched(name, place, layout, value):
+        content = bytearray(written(name).read_bytes())
+        struct.pack_into(layout, content, place(content), value)
+        return content
+
+    def chunk_count(content):
+        start = struct.unpack_from("<I", content, 96)[0]
+        return struct.unpack_from("<q", content, start)[0] + 4
+
+    face = b"element face 1\nproperty list uchar int vertex_indices\nend_header"
+    files = {
+        "many.ply": FILES["big.ply"].replace(b"vertex 4", b"vertex 1000000000000"),
+        "some.ply": FILES["big.ply"].replace(b"vertex 4", b"vertex 400000000"),
+        "face.ply": FILES["big.ply"].replace(b"end_header", face) + b"\3",
+        "many.pcd": FILES["packed.pcd"].replace(b"POINTS 4", b"POINTS 1000000000000"),
+        "many.las": patched("a.las", lambda _: 247, "<Q", 10**12),
+        "some.laz": patched("a.laz", lambda _: 247, "<Q", 4 * 10**8),
+        "records.las": patched("a.las", lambda _: 100, "<I", 2**32 - 1),
+        "extended.las": patched("a.las", lambda _: 243, "<I", 2**32 - 1),
+        "chunks.laz": patched("a.laz", chunk_count, "<I", 2**32 - 1),
+    }
+    paths = [write(name, bytes(content)) for name, content in files.items()]
+    variables = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    command = [sys.executable, "-c", HOSTILE, *paths]
+    lines = subprocess.check_output(command, text=True, timeout=60, env=variables).splitlines()
+    assert [line.partition(":")[0] for line in lines] == list(files)
 
 
 def test_a_text_stl_gives_each_corner_once():

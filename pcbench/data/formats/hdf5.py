@@ -18,7 +18,7 @@ def read(path: Path, columns: Sequence[str]) -> Cloud:
         with h5py.File(path) as file:
             names: list[str] = []
             file.visit(names.append)
-            sets = {name: own for name in names if isinstance(own := file[name], h5py.Dataset)}
+            sets = {str(name): own for name in names if isinstance(own := file[name], h5py.Dataset)}
             sets = {n: s for n, s in sets.items() if s.shape and not (s.external or s.is_virtual)}
             size = sum(own.nbytes for own in sets.values())
             require(size <= MAX_FILE_BYTES, f"declares {size:,} bytes, over the limit")

@@ -1,20 +1,22 @@
 """LAS and LAZ, through laspy."""
 
+import struct
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from struct import error as StructError
+from typing import BinaryIO
 
 import laspy
 import lazrs
 import numpy as np
 
 from pcbench.data.formats import check_count, check_declared
-from pcbench.errors import UsageError
+from pcbench.errors import UsageError, require
 from pcbench.types import Array, Cloud
 
 # Plain rows are taken apart while they are in the cache; LAZ needs more to share among its threads.
 PLAIN_ROWS, COMPRESSED_ROWS = 2**15, 2**20
+RECORD_BYTES, EXTENDED_RECORD_BYTES, MOST_CHUNK_POINTS = 54, 60, 2**24
 
 
 def read(path: Path) -> Cloud:
@@ -55,13 +57,58 @@ def copy_with(source: Path, added: Mapping[str, Array], target: Path) -> None:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[laspy.LasReader]:
+    size = path.stat().st_size
     try:
-        with laspy.open(path, read_evlrs=False) as reader:
+        with path.open("rb") as file:
+            _check_records(file, size)
+        with laspy.open(path, read_evlrs=False) as reader, path.open("rb") as file:
             header, declared = reader.header, reader.header.point_count
             check_declared(declared)
+            _check_extended_records(file, header, size)
             if not header.are_points_compressed:  # laspy would return what there is
-                room = path.stat().st_size - header.offset_to_point_data
+                room = size - header.offset_to_point_data
                 check_count(min(declared, max(0, room) // header.point_format.size), declared)
+            elif declared:
+                _check_chunks(file, header, size)
             yield reader
-    except (laspy.LaspyException, lazrs.LazrsError, StructError, MemoryError) as error:
-        raise UsageError(f"is damaged or not a LAS file: {error}") from error
+    except (laspy.LaspyException, lazrs.LazrsError, struct.error, MemoryError) as error:
+        raise UsageError(f"is damaged, cut short or not a LAS file: {error}") from error
+
+
+def _check_records(file: BinaryIO, size: int) -> None:
+    """laspy would go on reading as many records as a damaged header names."""
+    require(file.read(4) == b"LASF", "is not a LAS file")
+    start, records = _numbers(file, 96, "<II")
+    require(RECORD_BYTES * records <= start <= size, "is cut short, or its header is damaged")
+
+
+def _check_extended_records(file: BinaryIO, header: laspy.LasHeader, size: int) -> None:
+    """They follow the points, and may hold the coordinate system."""
+    end = header.start_of_first_evlr
+    for _ in range(header.number_of_evlrs):
+        end += EXTENDED_RECORD_BYTES
+        end += _numbers(file, end - 40, "<Q")[0] if end <= size else 0
+        require(end <= size, "is cut short in the records after its points")
+
+
+def _check_chunks(file: BinaryIO, header: laspy.LasHeader, size: int) -> None:
+    """lazrs allocates what the table of chunks says, and aborts the process if it cannot."""
+    damaged = "is cut short, or its table of compressed chunks is damaged"
+    (table,) = _numbers(file, header.offset_to_point_data, "<q")
+    (table,) = _numbers(file, size - 8, "<q") if table == -1 else (table,)
+    require(0 <= table <= size - 8, damaged)
+    require(_numbers(file, table + 4, "<I")[0] * header.point_format.size <= size, damaged)
+    file.seek(header.offset_to_point_data)
+    described = header.vlrs[header.vlrs.index("LasZipVlr")].record_data
+    layout = lazrs.LazVlr(described)
+    require(layout.item_size() == header.point_format.size, "its compression record is damaged")
+    chunks = lazrs.read_chunk_table(file, layout)
+    most = max(header.point_count, MOST_CHUNK_POINTS)
+    require(sum(length for _, length in chunks) <= size, damaged)
+    require(all(points <= most for points, _ in chunks), damaged)
+    check_count(min(sum(points for points, _ in chunks), header.point_count), header.point_count)
+
+
+def _numbers(file: BinaryIO, position: int, layout: str) -> tuple[int, ...]:
+    file.seek(position)
+    return struct.unpack(layout, file.read(struct.calcsize(layout)))

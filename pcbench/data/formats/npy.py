@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from tokenize import TokenError
 
 import numpy as np
 
 from pcbench.data.formats.columns import cloud_from, numbered_columns
-from pcbench.errors import require
+from pcbench.errors import UsageError, require
 from pcbench.types import Array, Cloud
 
 
@@ -28,4 +29,7 @@ def columns_of(array: Array, names: Sequence[str]) -> dict[str, Array]:
 
 def read_array(path: Path) -> Array:
     """Map a `.npy` file, so that a false header allocates nothing."""
-    return np.asarray(np.lib.format.open_memmap(path, mode="r"))
+    try:
+        return np.asarray(np.lib.format.open_memmap(path, mode="r"))
+    except (TokenError, SyntaxError) as error:
+        raise UsageError("its header is damaged") from error

@@ -46,7 +46,23 @@ def read(path: Path) -> Cloud:
             rows, found = text_rows(file.read(), dtype, count, len(header) + 1)
             check_count(found, count + others, "rows" if others else "points")
             return gathered([rows], dtype, count)
-        return gathered(binary_rows(file, dtype, count), dtype, count)
+        cloud = gathered(binary_rows(file, dtype, count), dtype, count)
+        rest = path.stat().st_size - file.tell()
+    require(rest >= _least_face_bytes(header), "is cut short in its faces")
+    return cloud
+
+
+def _least_face_bytes(header: list[list[str]]) -> int:
+    """Faces are not read, but each takes at least a count and three corners."""
+    faces = 0
+    for words in header:
+        match words:
+            case ["element", element, count]:
+                faces = int(count) * (element == "face")
+            case ["property", "list", length, index, "vertex_indices" | "vertex_index"] if faces:
+                sizes = [int(TYPES.get(kind, "u1")[1]) for kind in (length, index)]
+                return faces * (sizes[0] + 3 * sizes[1])
+    return 0
 
 
 def _header(file: BinaryIO) -> list[list[str]]:

@@ -1,0 +1,41 @@
+"""The docs' walk-throughs run as written, and their links lead somewhere."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+WALKED = [page for page in PAGES if "\n## Walk-through\n" in page.read_text()]
+
+
+@pytest.mark.parametrize("page", WALKED, ids=lambda page: page.stem)
+def test_a_walk_through_runs(page):
+    section = page.read_text().split("\n## Walk-through\n")[1].split("\n## ")[0]
+    who = {"NAME": "pcbench", "EMAIL": "pcbench@example.invalid"}
+    variables = {f"GIT_{role}_{k}": v for role in ("AUTHOR", "COMMITTER") for k, v in who.items()}
+    variables["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    blocks = re.findall(r"```(\w+)\n(.*?)```", section, re.DOTALL)
+    assert "sh" in dict(blocks)
+    for language, text in blocks:
+        if language == "python":
+            Path(text.splitlines()[0].removeprefix("# ")).write_text(text)
+        else:
+            done = subprocess.run(
+                ["bash", "-ec", text], env=os.environ | variables, capture_output=True
+            )
+            assert done.returncode == 0, done.stdout.decode() + done.stderr.decode()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", own).replace(" ", "-") for own in headings]
