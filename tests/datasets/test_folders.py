@@ -41,7 +41,7 @@ def test_las_tiles_keep_their_millimetres_and_take_the_standard_classes():
         ["intensity"],
     )
     sample, xyz = everything(data)["tile3"], street(3)[0]
-    assert np.abs(sample.input.xyz - (xyz - xyz.min(0))).max() < 1e-5
+    assert np.ptp(sample.input.xyz - xyz, axis=0).max() < 1e-5
     assert (sample.target[:10] == IGNORED).all() and sample.target[-1] == 1
     assert 0.8 < sample.input.fields["intensity"].max() <= 1
 
@@ -54,7 +54,7 @@ def test_settings_name_merge_and_ignore_labels_and_give_units_and_the_vertical()
         )
     settings = "columns: [x, y, z, intensity, kind]\nlabel: kind\nunits: cm\nup: y\nignore: 0\n"
     sample = everything(opened(settings=settings + "classes: {1: a, 2: b, 3: a}"))["1"]
-    assert np.allclose(sample.input.xyz, xyz - xyz.min(0), atol=1e-5)
+    assert np.ptp(sample.input.xyz - xyz, axis=0).max() < 1e-5
     assert sample.target[:4].tolist() == [IGNORED, 0, 1, 0]
     with pytest.raises(UsageError, match=r"0\.npy: the label 3 is neither ignored"):
         opened(settings=settings + "classes: {1: a, 2: b}")

@@ -44,12 +44,14 @@ ASPRS = {
 # Beyond this many metres from the origin, float32 no longer tells half a millimetre.
 FLOAT32_REACH_M = 4096
 HIGHEST_ID, NO_PREDICTION = 2**16 - 1, -1
+# Stray points below the ground would otherwise lift each scene by another amount.
+GROUND_PERCENTILE = 2
 FROM_FILES = "label files"
 SCAN_SIZES = ("image", "polar")
 
 
 class Scenes(Folder):
-    """A scene's lowest corner becomes its origin. A scan stays in its sensor's frame."""
+    """A scene's origin is its lowest x and y, on its ground. A scan stays in its sensor's frame."""
 
     roles = LABELLED_WORDS
     sensed = ("colour", "intensity")
@@ -60,7 +62,8 @@ class Scenes(Folder):
         cloud, loaded = self.opened(files[CLOUD])
         xyz = loaded.placement.points(cloud.xyz)
         low, high = bounds(xyz)
-        origin = low * (not (self.settings.fov or self.protocol.get("fov")))
+        ground = np.percentile(xyz[:: 1 + len(xyz) // 100_000, 2], GROUND_PERCENTILE)
+        origin = np.append(low[:2], ground) * (not (self.settings.fov or self.protocol.get("fov")))
         xyz -= origin
         near = np.abs([low - origin, high - origin]).max() <= FLOAT32_REACH_M
         fields = self.scaled(cloud, loaded)
