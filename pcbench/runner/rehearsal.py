@@ -28,12 +28,12 @@ def rehearse(task: Task[Any, Any], method: Method, split: Split) -> None:
     with torch.random.fork_rng([task.device] if task.device.type == "cuda" else []):
         with torch.no_grad():
             method.eval()
-            if (alone := _output(task, method, [first])) is None:  # its loss asks for no criterion
+            alone = _output(task, method, [first])
+            if alone is None or _has_own_loss(task, method):
                 task.predict_samples(method, [first])
             saved = {name: tensor.clone() for name, tensor in method.state_dict().items()}
             batches = [first, second], [first, second], [first, third]
-            if alone is not None:
-                _check_independence(*(_output(task, method, own) for own in batches))
+            _check_independence(*(_output(task, method, own) for own in batches))
         _check_gradients(task, method.train(), [first, second, third])
     method.load_state_dict(saved)
     method.zero_grad()
@@ -41,32 +41,35 @@ def rehearse(task: Task[Any, Any], method: Method, split: Split) -> None:
     np.random.set_state(states[1])
 
 
-def _loss(
-    task: Task[Any, Any], method: Method, samples: Sequence[Sample], seen: list[Any]
-) -> Tensor:
-    """The first loss of a batch. `seen` gets each output that the task's criterion is given."""
+def _has_own_loss(task: Task[Any, Any], method: Method) -> bool:
+    """Its raw output may then be anything, and only its prediction has a prescribed shape."""
+    return type(method).loss is not task.method_type.loss
 
-    def criterion(output: Any, targets: Any) -> Tensor:
-        seen.append(output)
-        if strays := sum(int((~own.isfinite()).sum()) for own in _tensors(output)):
-            raise ValueError(
-                f"forward must return finite values, but {strays:,} are NaN or infinite"
-            )
-        return task.criterion(output, targets)
 
+def _batch(task: Task[Any, Any], method: Method, samples: Sequence[Sample]) -> tuple[Any, Any]:
+    """The first sample comes out the same in every batch."""
     for seed in (random.seed, np.random.seed, torch.manual_seed):
         seed(0)
-    inputs, targets = task.batch(method, samples, rng_for("rehearse"))
-    with _given(inputs):
-        losses = method.loss(inputs, targets, criterion)
-        return losses if isinstance(losses, Tensor) else next(iter(losses))
+    return task.batch(method, samples, rng_for("rehearse"))
 
 
 def _output(task: Task[Any, Any], method: Method, samples: Sequence[Sample]) -> Tensor | None:
-    """The first sample's part of the network's output, if its loss shows one."""
-    seen: list[Any] = []
-    _loss(task, method, samples, seen)
-    return next((_tensors(output[0])[0].double() for output in seen[:1] if _tensors(output)), None)
+    """The first sample's part of what the task's plain loss would be given; a codec has none."""
+    inputs, targets = _batch(task, method, samples)
+    if targets is None:
+        return None
+    with _given(inputs):
+        output: Any = task.method_type.loss(method, inputs, targets, lambda output, _: output)
+        tensors = _tensors(output)
+        if not _has_own_loss(task, method):
+            if strays := sum(int((~own.isfinite()).sum()) for own in tensors):
+                raise ValueError(
+                    f"forward must return finite values, but {strays:,} are NaN or infinite"
+                )
+            task.criterion(output, targets)
+    if isinstance(output, list | tuple) and output and isinstance(output[0], Boxes):
+        return tensors[0].double()
+    return tensors[0][0].double() if tensors and tensors[0].shape[:1] == (len(samples),) else None
 
 
 def _check_independence(usual: Tensor | None, again: Tensor | None, other: Tensor | None) -> None:
@@ -84,7 +87,10 @@ def _check_independence(usual: Tensor | None, again: Tensor | None, other: Tenso
 
 
 def _check_gradients(task: Task[Any, Any], method: Method, samples: Sequence[Sample]) -> None:
-    loss = _loss(task, method, samples, [])
+    inputs, targets = _batch(task, method, samples)
+    with _given(inputs):
+        losses = method.loss(inputs, targets, task.criterion)
+        loss = losses if isinstance(losses, Tensor) else next(iter(losses))
     if loss.numel() != 1 or not loss.isfinite():
         raise ValueError(f"the loss must be one finite number, not {loss.detach()}")
     if loss.requires_grad:
