@@ -1,5 +1,6 @@
 """Plain box files: a line a box, `x y z length width height yaw class [score]`."""
 
+import csv
 import re
 from collections.abc import Sequence
 from itertools import combinations, product
@@ -10,12 +11,14 @@ import numpy as np
 
 from pcbench.data.formats.text import content_lines, is_number
 from pcbench.data.labels import label_key
-from pcbench.data.objects import MAX_FILE_BYTES, cells_of
+from pcbench.data.objects import MAX_FILE_BYTES
 from pcbench.errors import blaming, require, unknown
 from pcbench.files import read_text
 from pcbench.types import Array, Boxes
 
 COLUMNS = ("x", "y", "z", "length", "width", "height", "yaw", "class", "score")
+# A line with more numbers than this is a damaged box, and is not passed over.
+MOST_IN_TITLE = 5
 _OTHER_NAMES = {
     "x": "cx center_x centre_x",
     "y": "cy center_y centre_y",
@@ -49,24 +52,34 @@ class NamedBoxes(NamedTuple):
 
 def read_boxes(path: Path, scored: bool = False) -> NamedBoxes:
     """A header may give the columns another order, and a class's name may come first."""
-    with blaming(path):
+    with blaming(path, csv.Error):
         require(path.stat().st_size <= MAX_FILE_BYTES, f"is over {MAX_FILE_BYTES:,} bytes")
         lines, boxes = read_text(path).splitlines(), list[dict[str, str]]()
         content, header, strays = set(content_lines(lines)[1]), list[str](), list[int]()
         for number, line in enumerate(lines):
-            cells = cells_of(line)
-            names = cells_of(re.sub(r"^[#/]+|[(\[].*?[)\]]", " ", line.lower()))
+            names = list(map(label_key, _cells(re.sub(r"^[#/]+|[(\[].*?[)\]]", " ", line))))
             if not boxes and {_NAMES.get(name) for name in names} >= set("xyz"):
                 header, strays = [_NAMES.get(name, name) for name in names], []
-            elif number in content and (boxes or sum(map(is_number, cells)) > 3):
+            elif number in content and (boxes or len(re.findall(r"[\d.]+", line)) > MOST_IN_TITLE):
                 with blaming(f"line {number + 1}"):
-                    boxes.append(_box(cells, header, scored))
+                    boxes.append(_box(_cells(line), header, scored))
             elif number in content:
                 strays.append(number)
         require(boxes or not strays, f"holds text, but no box: {' '.join(COLUMNS[:8])}")
     table = np.array([[box.get(c, "1") for c in (*COLUMNS[:7], "score")] for box in boxes], float)
     table = table.reshape(-1, 8)
     return NamedBoxes(table[:, :7], [label_key(box["class"]) for box in boxes], table[:, 7])
+
+
+def _cells(line: str) -> list[str]:
+    """A comma separates cells, unless something else does; it then marks decimals."""
+    marks = ";|\t" if re.search(r"\d +[-\d]", line) else ";|\t,"
+    mark = next((own for own in marks if line.count(own) >= 3), " ")
+    (cells,) = csv.reader([" ".join(line.split()) if mark == " " else line], delimiter=mark)
+    while cells and not cells[-1].strip():
+        cells.pop()
+    decimal = mark != "," and "." not in line
+    return [cell.strip().replace(",", "." if decimal else ",") for cell in cells]
 
 
 def _box(cells: list[str], header: list[str], scored: bool) -> dict[str, str]:

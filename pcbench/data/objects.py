@@ -69,7 +69,7 @@ def read_objects(path: Path, scored: bool) -> Objects:
     with blaming(path):
         require(path.stat().st_size <= MAX_FILE_BYTES, f"is over {MAX_FILE_BYTES:,} bytes")
         lines, numbers = content_lines(read_text(path).splitlines())
-        rows = list(map(cells_of, lines))
+        rows = list(map(_cells, lines))
         start = _first_row(rows)
         rows, widths = rows[start:], (16,) if scored else (15, 16)
         try:
@@ -95,8 +95,7 @@ def write_objects(path: Path, objects: Objects, scored: bool) -> None:
     path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
 
 
-def cells_of(line: str) -> list[str]:
-    """A line's cells, whatever separates them, with points for decimal commas."""
+def _cells(line: str) -> list[str]:
     if "," in line:
         spaced = not any(mark in line for mark in ";|") and _COMMA_AFTER_TYPE.match(line)
         line = line.replace(",", " " if spaced else "," if "." in line else ".")

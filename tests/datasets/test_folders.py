@@ -179,6 +179,8 @@ def test_true_boxes_score_100_from_their_own_files(cli):
     [
         "1 2 3.5 4 5 6 0.5 Car\n",
         "Car,1,2,3.5,4,5,6,0.5\r\n",
+        "1 2 3,5 4,0 5,0 6 0,5 car",
+        "x,y,z,l,w,h,yaw,note,class\n1, 2, 3.5, 4, 5, 6, 0.5,,car\n",
         "\ufeffBoxes of frame 7\n\n1;2;3,5;4;5;6;0,5;CAR\n;;;\n",
         "id\tLabel\tHeading (rad)\tdx\tdy\tdz\tZ\tY\tX\n9\tcar\t0.5\t4\t5\t6\t3.5\t2\t1\n",
     ],
@@ -198,6 +200,7 @@ def test_box_files_as_people_save_them(text):
         ("1 2 nan 4 5 6 0 car", "z is not a number"),
         ("Car" + " 0" * 14, "KITTI"),
         ("<html>", "no box"),
+        (",2,3,4,5,6,0,car\n1,2,3,4,5,6,0,car", "line 1"),
     ],
 )
 def test_a_bad_box_file_is_refused(text, cause):
