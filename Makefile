@@ -9,8 +9,9 @@ install: .venv/.base
 demo: .venv/.base
 	$(BIN)/pcbench run classification --method pointnet,dgcnn,pointmlp-elite,majority
 
+# Idle OpenMP threads would otherwise spin on the other worker's core.
 test: .venv/.dev
-	$(BIN)/pytest
+	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest -n 2
 
 test-slow: .venv/.dev
 	$(BIN)/pytest -m slow

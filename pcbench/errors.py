@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 MOST_FRAMES = 12
+_LIBRARIES = {"PIL", "h5py", "laspy", "numba", "numpy", "open3d", "safetensors", "scipy", "torch"}
 
 
 class UsageError(ValueError):
@@ -35,7 +36,7 @@ def require(condition: object, message: str) -> None:
 
 
 def users_frames(error: BaseException) -> str:
-    """A traceback's frames that are in neither pcbench, torch nor Python, each on a new line."""
+    """A traceback's frames that are outside pcbench, its libraries and Python, a line each."""
     import sysconfig
     import traceback
 
@@ -43,7 +44,7 @@ def users_frames(error: BaseException) -> str:
 
     def is_users(path: Path) -> bool:
         standard = path.is_relative_to(python) and "site-packages" not in path.parts
-        return not (standard or path.is_relative_to(ours) or "torch" in path.parts)
+        return not (standard or path.is_relative_to(ours) or _LIBRARIES & set(path.parts))
 
     frames = traceback.extract_tb(error.__traceback__)
     own = [f for f in frames if not f.filename.startswith("<") and is_users(Path(f.filename))]

@@ -9,8 +9,10 @@ from support import ROOT, Outcome
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PCBENCH_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("PCBENCH_CACHE", str(shared / "cache"))
         patch.setenv("NO_PROXY", "127.0.0.1")
         patch.delenv("COLUMNS", raising=False)
         yield

@@ -1,6 +1,7 @@
 """`--dataset folder`: a benchmark whose classes, splits and sizes come from the user's files."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -60,8 +61,10 @@ def _settings_file(root: Path) -> Path | None:
     found = [p for p in sorted(root.glob("[!.]*")) if p.suffix.lower() in (".yaml", ".yml")]
     own = [path for path in found if path.stem.lower() == "dataset"]
     for path in () if own else found:
-        with blaming(path):
-            meant = parse_mapping(read_text(path)).keys() <= Settings.__annotations__.keys()
+        meant = False
+        with suppress(ValueError):
+            keys = parse_mapping(read_text(path)).keys()
+            meant = bool(keys) and keys <= Settings.__annotations__.keys()
         require(not meant, f"{path}: rename it to {SETTINGS}, if it describes these files")
     return next(iter(own), None)
 
@@ -70,6 +73,5 @@ def _settings(
     file: Path | None, inherited: Mapping[str, Any], given: Mapping[str, Any] | None = None
 ) -> Settings:
     with blaming(file or "the settings"):
-        text = read_text(file) if file else ""
-        own = parse_mapping(text) if text.strip() else {}
+        own = parse_mapping(read_text(file)) if file else {}
         return Settings.of({**inherited, **own, **(given or {})})

@@ -49,8 +49,8 @@ def parse_mapping(text: str) -> dict[str, Any]:
         document = yaml.load(text, _Loader)
     except yaml.YAMLError as error:
         raise UsageError(str(error)) from error
-    require(isinstance(document, dict), "must hold a YAML mapping")
-    return document
+    require(isinstance(document, dict | None), "must hold a YAML mapping")
+    return document or {}
 
 
 def is_yaml(name: str) -> bool:

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from pcbench.kernels.neighbours import knn
 from pcbench.types import Array
 
 # The matching holds a matrix of this many squared, and takes up to cubic time.
@@ -11,6 +10,8 @@ MAX_MATCHED_POINTS = 16_384
 
 def nearest_distances(a: Array, b: Array) -> Array:
     """How far each point of `a` is from the nearest of `b`."""
+    from pcbench.kernels.neighbours import knn
+
     a, b = (np.array(xyz[None], np.float64, order="C") for xyz in (a, b))
     return np.sqrt(knn(a, b, 1)[0][0, :, 0])
 

@@ -160,6 +160,11 @@ def checked_arguments(
     if checkpoint:
         if described := checkpoint.description:
             require(
+                described.classes == benchmark.classes or benchmark.id != FOLDER,
+                f"{checkpoint.path} predicts {some(described.classes, 50)}; give the folder's "
+                "labels these names, in this order, as `classes` in its dataset.yaml",
+            )
+            require(
                 described.classes == benchmark.classes,
                 f"{checkpoint.path} predicts the classes of {described.dataset}, not those of "
                 f"{benchmark.id}; give --dataset {described.dataset}",

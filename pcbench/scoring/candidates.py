@@ -5,8 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from pcbench.data.objects import DONT_CARE, Objects
-from pcbench.kernels.boxes import BOTTOM, TOP, prepared
-from pcbench.kernels.matching import overlapping_pairs
 from pcbench.types import Array
 
 VIEWS = "2d", "bev", "3d"
@@ -23,6 +21,8 @@ class Candidates:
         least_overlap: float,
         classes: Sequence[str],
     ) -> None:
+        from pcbench.kernels.matching import overlapping_pairs
+
         self._lookalikes = {k: other for k, other in LOOKALIKES.items() if other not in classes}
         truths, founds = zip(*frames, strict=True)
         self.frames = len(frames)
@@ -50,6 +50,8 @@ class Candidates:
 
 def _shapes(objects: Objects) -> tuple[Array, Array]:
     """The 2D boxes, and the 3D ones with the camera's x and z as the ground plane."""
+    from pcbench.kernels.boxes import BOTTOM, TOP, prepared
+
     boxes = prepared(objects.columns("x z y l w h ry").T * [1, 1, 1, 1, 1, 1, -1])
     y, height = objects.columns("y h")
     boxes[:, BOTTOM], boxes[:, TOP] = y - height, y

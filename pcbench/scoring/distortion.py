@@ -2,12 +2,14 @@
 
 import math
 from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pcbench.kernels import ties
-from pcbench.kernels.tree import Tree, build_tree
 from pcbench.types import Array
+
+if TYPE_CHECKING:
+    from pcbench.kernels.tree import Tree
 
 LEAF_SIZE = 12
 KINDS = ("mse", "mse_ab", "mse_ba", "hausdorff_squared")
@@ -19,6 +21,8 @@ def distortion(original: Array, decoded: Array, normals: Array | None = None) ->
     Each of `d1` and `d2` has `_mse_ab` (from the original), `_mse_ba`, the larger as `_mse`, and
     the worst point's as `_hausdorff_squared`.
     """
+    from pcbench.kernels import ties
+
     with ThreadPoolExecutor(2) as pool:
         (a, rows), (b, _) = pool.map(_indexed, (original, decoded))
         there, back = pool.map(ties.tied_nearest, (a, b), (b, a))
@@ -43,8 +47,11 @@ def psnr(squared_error: float, peak: float) -> float:
     return 10 * math.log10(energy / squared_error) if squared_error else math.inf
 
 
-def _indexed(xyz: Array) -> tuple[Tree, Array]:
+def _indexed(xyz: Array) -> tuple["Tree", Array]:
     """A tree over the distinct points, and their rows in its order."""
+    from pcbench.kernels import ties
+    from pcbench.kernels.tree import build_tree
+
     xyz = np.ascontiguousarray(xyz, np.float32)
     rows = ties.first_occurrences(xyz)
     tree = build_tree(xyz if len(rows) == len(xyz) else xyz[rows], LEAF_SIZE)

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcbench.kernels.matching import choose
 from pcbench.scoring.candidates import Candidates
 from pcbench.types import Array
 
@@ -32,6 +31,8 @@ class Curve:
     def __init__(
         self, among: Candidates, name: str, overlap: float, view: str, level: Difficulty
     ) -> None:
+        from pcbench.kernels.matching import choose
+
         self._among, scores = among, among.found.scores
         own, visited = among.of_class(name)
         truncation, occlusion = among.truth.columns("truncation occlusion")

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from pcbench.kernels.matching import choose
 from pcbench.scoring.candidates import Candidates
 from pcbench.scoring.kitti_ap import envelope
 
@@ -13,6 +12,8 @@ def all_point_ap(among: Candidates, name: str, overlap: float, view: str) -> flo
     From the highest score down, a detection takes the free object that it overlaps most. One
     that can take only a lookalike is dropped. Equal scores enter the curve together.
     """
+    from pcbench.kernels.matching import choose
+
     own, visited = among.of_class(name)
     if not own.any():
         return None

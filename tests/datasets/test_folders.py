@@ -98,11 +98,10 @@ def test_a_seeded_split_keeps_scenes_and_copies_together_and_follows_its_seed():
         assert list(map(len, sites)) == [7, 1, 2] and sorted(sites[2]) == data.dataset.drawn
         held.add(frozenset(sites[2]))
     assert len(held) > 2
-    shutil.copytree(f"data/{min(sites[2])}", "data/copy")
-    assert (
-        "copy/a" in opened().split("test").ids
-        or f"{min(sites[2])}/a" in opened().split("train").ids
-    )
+    shutil.copy("data/site1/a.ply", "data/site7/copy.ply")
+    for seed in range(8):
+        test = opened(settings=f"seed: {seed}\ntest_share: 0.5").split("test").ids
+        assert len({name in test for name in ("site1/b", "site7/copy", "site7/b")}) == 1
 
 
 def test_given_splits_are_kept_and_a_cloud_in_two_of_them_is_an_error():

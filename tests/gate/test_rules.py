@@ -130,7 +130,8 @@ def test_a_latency_budget_needs_no_other_version(limit, verdict):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("", ["mapping"]),
+        ("", ["no runs"]),
+        ("- a", ["mapping"]),
         ("runs: []", ["no runs"]),
         ("runs: [{task: classification}]", ["run 1", "method"]),
         ("runs: [{task: clasification, method: x}]", ["did you mean classification"]),

@@ -94,7 +94,7 @@ def test_bad_predictions_are_errors_not_zeros(predictions, cause):
 )
 def test_exports_hold_the_data_sets_own_ids(dataset, scene, file, last, tmp_path):
     from pcbench.data.dataset import Split
-    from pcbench.scoring.point_labels import read_ids
+    from pcbench.data.point_ids import read_ids
 
     evaluator = find_benchmark("segmentation", dataset).evaluator()
     sample = Sample(scene, None, np.arange(len(evaluator.classes), dtype=np.uint8))

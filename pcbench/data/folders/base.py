@@ -152,15 +152,19 @@ class Folder(Dataset):
 
     @cached_property
     def _scenes(self) -> list[dict[str, str]]:
-        """Copies of one cloud count as one scene."""
-        first: dict[str, str] = {}
-        return [
-            {
-                name: first.setdefault(self.facts[name]["content"][-1], own)
-                for name, own in group.items()
-            }
-            for group in self.strata()
-        ]
+        """Scenes that hold copies of one cloud count as one."""
+        strata, first, joined = self.strata(), dict[str, str](), dict[str, str]()
+
+        def whole(scene: str) -> str:
+            while scene in joined:
+                scene = joined[scene]
+            return scene
+
+        for name, scene in (item for group in strata for item in group.items()):
+            for content in self.facts[name]["content"]:
+                earlier, own = whole(first.setdefault(content, scene)), whole(scene)
+                joined |= {own: earlier} if own != earlier else {}
+        return [{name: whole(scene) for name, scene in group.items()} for group in strata]
 
     @cached_property
     def _scene_of(self) -> dict[str, str]:
