@@ -46,14 +46,13 @@ def resampled(cloud: Cloud, count: int, rng: Rng) -> Cloud:
     return Cloud(xyz.astype(np.float32), chosen.fields)
 
 
-def normals_of(cloud: Cloud) -> Array:
+def normals_of(cloud: Cloud, threads: int = 1) -> Array:
     """The cloud's own normals, or each neighbourhood's flattest direction, facing outwards."""
     if "normals" in cloud.fields:
         return cloud.fields["normals"]
     from pcbench.kernels.neighbours import knn
+    from pcbench.kernels.normals import flattest
 
     xyz = unit_sphere(cloud.xyz)
-    near = xyz[knn(xyz[None], xyz[None], min(NORMAL_NEIGHBOURS, len(xyz)))[1][0]]
-    near -= near.mean(axis=1, keepdims=True)
-    normals = np.linalg.eigh(near.mT @ near).eigenvectors[:, :, 0]
-    return np.where((normals * xyz).sum(axis=1, keepdims=True) < 0, -normals, normals)
+    near = knn(xyz[None], xyz[None], min(NORMAL_NEIGHBOURS, len(xyz)), threads)[1][0]
+    return flattest(xyz, near, threads)

@@ -24,6 +24,8 @@ def best_matching(a: Array, b: Array) -> tuple[Array, Array]:
     from scipy.optimize import linear_sum_assignment
     from scipy.spatial.distance import cdist
 
+    from pcbench.kernels.auction import prices_for
+
     size = max(len(a), len(b))
     if not (len(a) and len(b)) or size % min(len(a), len(b)) or size > MAX_MATCHED_POINTS:
         raise ValueError(
@@ -31,4 +33,6 @@ def best_matching(a: Array, b: Array) -> tuple[Array, Array]:
             f"these are {len(a):,} and {len(b):,}"
         )
     first, second = np.arange(size) % len(a), np.arange(size) % len(b)
-    return first, second[linear_sum_assignment(cdist(a[first], b[second]))[1]]
+    costs = cdist(a[first], b[second])
+    costs += prices_for(costs)
+    return first, second[linear_sum_assignment(costs)[1]]

@@ -114,5 +114,5 @@ def _argmax(bits: Array, index: Array, start: int, stop: int) -> int:
         best = max(best, bits[j])
     packed = last = np.int64(2**62)
     for j in range(np.uint64(start), np.uint64(stop)):
-        packed = min(packed, (index[j] << 31 | np.int64(j)) if bits[j] == best else last)
+        packed = min(packed, (np.int64(index[j]) << 31 | np.int64(j)) if bits[j] == best else last)
     return int(packed & (2**31 - 1))

@@ -1,7 +1,9 @@
 """How kernels are compiled and spread over threads."""
 
+import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
 from itertools import pairwise
 from typing import Any, TypeVar, cast
 
@@ -9,8 +11,9 @@ from numba import njit
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# Fewer elementary steps than this (about a millisecond) do not repay starting a thread.
-STEPS_PER_THREAD = 8_000_000
+# Fewer elementary steps than this (about 0.2 ms) do not repay waking a thread.
+STEPS_PER_THREAD = 1_600_000
+MOST_THREADS = 1024
 
 
 def kernel(function: F) -> F:
@@ -28,8 +31,26 @@ def spread(work: Callable[[int, int], None], rows: int, steps_per_row: int, thre
         work(0, rows)
         return
     own, *others = pairwise(rows * i // count for i in range(count + 1))
-    with ThreadPoolExecutor(count - 1) as pool:
-        jobs = [pool.submit(work, *span) for span in others]
+    jobs = [_pool(os.getpid()).submit(work, *span) for span in others]
+    try:
         work(*own)
-        for job in jobs:
-            job.result()
+    finally:
+        wait(jobs)
+    for job in jobs:
+        job.result()
+
+
+def each(work: Callable[[int], None], count: int, steps_each: int, threads: int) -> None:
+    """The same for work that takes one index at a time."""
+
+    def span(start: int, stop: int) -> None:
+        for index in range(start, stop):
+            work(index)
+
+    spread(span, count, steps_each, threads)
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """It starts threads as they are needed. A forked process inherits none, and gets its own."""
+    return ThreadPoolExecutor(MOST_THREADS)

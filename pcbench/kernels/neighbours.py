@@ -9,26 +9,37 @@ from functools import partial
 
 import numpy as np
 
-from pcbench.kernels.jit import spread
+from pcbench.kernels.jit import each, spread
 from pcbench.kernels.scan import scan_ball, scan_nearest
-from pcbench.kernels.search import search_ball, search_nearest, visiting_order
-from pcbench.kernels.tree import Tree, build_tree
+from pcbench.kernels.search import NEAREST, by_home, search
+from pcbench.kernels.tree import build_tree
 from pcbench.types import Array
 
-LEAF_SIZE = 24
-STEPS_PER_SEARCH = 10_000
+LEAF_SIZE = 16
+TREE_FROM_QUERIES = 128
+STEPS_PER_POINT, STEPS_PER_SEARCH, STEPS_PER_NEIGHBOUR = 500, 300, 60
 
 
 def knn(query: Array, points: Array, k: int, threads: int = 1) -> tuple[Array, Array]:
     """Return the squared distances and rows of the k nearest points, `(B, Q, k)`, in order."""
     distances = np.empty((*query.shape[:2], k), points.dtype)
     indices = np.empty(distances.shape, np.int64)
-    if _tree_is_faster(query, points, k):
-        for q, p, d, i in zip(query, points, distances, indices, strict=True):
-            _search(search_nearest, q, p, threads, d, i)
+    if points.shape[2] == 3 and query.shape[1] >= TREE_FROM_QUERIES:
+        _search(query, points, NEAREST, threads, distances, indices)
     else:
         _scan(scan_nearest, query, points, threads, distances, indices)
     return distances, indices
+
+
+def mutual_nearest(a: Array, b: Array, threads: int = 1) -> list[Array]:
+    """Each point's nearest row in the other cloud, `(B, N)` and `(B, M)`, found at once."""
+    found, pairs = [a, b], ((a, b), (b, a))
+
+    def direction(i: int) -> None:
+        found[i] = knn(*pairs[i], 1, max(1, threads // 2))[1][..., 0]
+
+    each(direction, 2, (a.size + b.size) // 6 * (STEPS_PER_POINT + STEPS_PER_SEARCH), threads)
+    return found
 
 
 def ball_query(query: Array, points: Array, radius: float, k: int, threads: int = 1) -> Array:
@@ -38,20 +49,19 @@ def ball_query(query: Array, points: Array, radius: float, k: int, threads: int 
     """
     limit = points.dtype.type(radius * radius)
     indices = np.empty((*query.shape[:2], k), np.int64)
-    if _tree_is_faster(query, points, k):
-        for q, p, i in zip(query, points, indices, strict=True):
-            _search(search_ball, q, p, threads, limit, i)
+    # A scan stops as soon as a ball is full, so a tree pays only in far larger clouds.
+    if (
+        points.shape[2] == 3
+        and points.shape[1] > 128 * k
+        and query.shape[1] > 4 * TREE_FROM_QUERIES
+    ):
+        _search(query, points, limit, threads, np.empty((len(query), 0, 0), points.dtype), indices)
     else:
         _scan(scan_ball, query, points, threads, limit, indices)
     empty = indices[:, :, 0] < 0
     for b in np.flatnonzero(empty.any(axis=1)):
         indices[b, empty[b]] = knn(query[b, empty[b]][None], points[b, None], 1, threads)[1][0]
     return indices
-
-
-def _tree_is_faster(query: Array, points: Array, k: int) -> bool:
-    _, size, channels = points.shape
-    return channels == 3 and size > 512 + 128 * k and query.shape[1] > 256
 
 
 def _scan(
@@ -63,13 +73,22 @@ def _scan(
 
 
 def _search(
-    kernel: Callable[..., None], query: Array, points: Array, threads: int, *rest: object
+    query: Array, points: Array, limit: float, threads: int, distances: Array, indices: Array
 ) -> None:
-    tree: Tree = build_tree(points, LEAF_SIZE)
+    """Threads share the clouds if there are enough, and else each cloud's queries."""
     itself = query.shape == points.shape and query.ctypes.data == points.ctypes.data
-    order = tree.rows if itself else visiting_order(tree, query)
+    (batch, queries, k), size, bound = indices.shape, points.shape[1], points.dtype.type(limit)
+    steps = STEPS_PER_SEARCH + STEPS_PER_NEIGHBOUR * k
 
-    def work(start: int, stop: int) -> None:
-        kernel(tree, query, order[start:stop], *rest)
+    def cloud(b: int) -> None:
+        tree = build_tree(points[b], LEAF_SIZE)
+        depth = min(size // k, len(tree.span) // 2 + 1).bit_length() - 1  # where nodes hold k
+        order, homes = by_home(tree, query[b], depth)
+        order = tree.rows if itself else order
 
-    spread(work, len(query), STEPS_PER_SEARCH, threads)
+        def work(start: int, stop: int) -> None:
+            search(tree, query[b], order[start:stop], homes, bound, distances[b], indices[b])
+
+        spread(work, queries, steps, threads // batch)
+
+    each(cloud, batch, queries * steps + size * STEPS_PER_POINT, threads)

@@ -63,7 +63,7 @@ def _search(
     query: Array, tree: Tree, first: int, squared: Array, starts: Array, equal: Array, rows: Array
 ) -> int:
     """Go on from query `first` until `rows` is full, and return the next."""
-    points, _, span, box, _ = tree
+    points, span, box = tree.points, tree.span, tree.box
     first_leaf, home = len(span) // 2, len(span) - 1
     stack, gaps, found = (
         np.empty(2 * MAX_DEPTH, np.int64),

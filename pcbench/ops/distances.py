@@ -7,7 +7,7 @@ from torch import Tensor
 from pcbench.kernels.distances import best_matching
 from pcbench.ops.grouping import group
 from pcbench.ops.inputs import coordinates, finite_array
-from pcbench.ops.neighbours import knn
+from pcbench.ops.neighbours import mutual_nearest
 
 
 def chamfer(a: Tensor, b: Tensor, squared: bool = False) -> Tensor:
@@ -17,7 +17,8 @@ def chamfer(a: Tensor, b: Tensor, squared: bool = False) -> Tensor:
         squared: False gives CD-L1: half the sum of each side's mean distance to the other. True
             gives CD-L2: the sum of their mean squared distances, not halved.
     """
-    offsets = [p - group(q, knn(p, q, 1)[1][..., 0]) for p, q in ((a, b), (b, a))]
+    in_b, in_a = mutual_nearest(a, b)
+    offsets = a - group(b, in_b), b - group(a, in_a)
     means = [(d.square().sum(-1) if squared else d.norm(dim=-1) / 2).mean(1) for d in offsets]
     return means[0] + means[1]
 

@@ -28,6 +28,15 @@ def knn(query: Tensor, points: Tensor, k: int) -> tuple[Tensor, Tensor]:
     return torch.from_numpy(distances), torch.from_numpy(indices)
 
 
+def mutual_nearest(a: Tensor, b: Tensor) -> list[Tensor]:
+    """Return each point's nearest row in the other cloud: `(B, N)` and `(B, M)`."""
+    if not (b.is_cpu and a.numel()):
+        return [knn(p, q, 1)[1][..., 0] for p, q in ((a, b), (b, a))]
+    a, b, _ = _checked(a, b, 1)
+    arrays = finite_array(a, "a"), finite_array(b, "b")
+    return list(map(torch.from_numpy, neighbours.mutual_nearest(*arrays, torch.get_num_threads())))
+
+
 def ball_query(query: Tensor, points: Tensor, radius: float, k: int) -> Tensor:
     """Return the k lowest-indexed points within `radius` of each query, as PointNet++ does.
 

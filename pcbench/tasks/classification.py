@@ -125,7 +125,8 @@ class Classification(Task[ShapeProtocol, Classifier]):
         return Strip(panels, self.benchmark.up)
 
     def _sampled(self, cloud: Cloud, rng: Rng, training: bool = False) -> Cloud:
-        cloud = Cloud(cloud.xyz, {"normals": normals_of(cloud)} if self.config.inputs else {})
+        threads = torch.get_num_threads()
+        cloud = Cloud(cloud.xyz, {name: normals_of(cloud, threads) for name in self.config.inputs})
         if training and self.protocol.sampler == "fps":  # another start gives other points
             cloud = cloud.take(np.roll(np.arange(len(cloud)), rng.integers(len(cloud))))
         cloud = cloud.take(sample_rows(cloud.xyz, self.protocol.points, self.protocol.sampler, rng))

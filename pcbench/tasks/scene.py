@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+import torch
 
 from pcbench.data.labels import IGNORED
 from pcbench.data.transforms import normals_of
@@ -39,7 +40,7 @@ class Scene:
                 low, high = self._bounds
                 values = (xyz - low) / np.maximum(high - low, 1e-6)
             elif name == "normals" and name not in self._source.fields:
-                values = normals_of(Cloud(local))
+                values = normals_of(Cloud(local), torch.get_num_threads())
             else:
                 values = self._source.fields[name][rows] / (255 if name == "colour" else 1)
             fields[name] = values.astype(np.float32)

@@ -1,76 +1,156 @@
 """`make speed`: our operators beside the fastest installable peers, in one process.
 
-Each time is the best of several calls, the contenders taking turns. A peer with settings is given
-its best one. Run it on an otherwise idle machine.
+Each time is the best of several calls, the contenders taking turns on equal threads. A peer with
+settings is given its best. Sizes are drawn afresh each run. Small clouds are ModelNet shapes and
+large ones SemanticKITTI scans, side by side where one is too few; without PCBENCH_SHARED, all are a
+generated surface. Run it on an otherwise idle machine. Words after the command pick groups.
 """
 
+import os
+import sys
 import time
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
+from statistics import geometric_mean
 
 import cv2
 import fpsample
+import h5py
 import numpy as np
+import open3d
+import ot
 import shapely
 import torch
 from pykdtree.kdtree import KDTree
+from scipy.optimize import linear_sum_assignment
 from scipy.spatial import cKDTree
+from scipy.spatial.distance import cdist
 
+import pcbench
 from pcbench import ops
+from pcbench.data.transforms import NORMAL_NEIGHBOURS, normals_of
+from pcbench.kernels.cells import grid_subsample
 from pcbench.ops.boxes import corners
 from pcbench.runner.device import cpu_name
 
-SECONDS_A_CASE = 2
+SECONDS_A_CASE = 1.5
 THREADS = torch.get_num_threads()
+SAMPLES = Path(__file__).parents[2] / os.environ.get("PCBENCH_SHARED", "../shared") / "samples"
+RNG = np.random.default_rng()
 
 
-def surface(size):
-    """A bumpy closed surface: scans are surfaces, not volumes."""
-    directions = np.random.default_rng(size).normal(size=(size, 3))
-    directions /= np.linalg.norm(directions, axis=1, keepdims=True)
-    bumps = 1 + 0.2 * np.sin(5 * directions).prod(axis=1, keepdims=True)
-    return (directions * bumps).astype(np.float32)
+@cache
+def real():
+    with h5py.File(min(SAMPLES.glob("modelnet10_ply*/*.h5"))) as file:
+        shapes = file["data"][:].astype(np.float32)
+    return shapes, [pcbench.read_cloud(path).xyz for path in SAMPLES.glob("semantickitti/**/*.bin")]
+
+
+def cloud(size):
+    if not SAMPLES.is_dir():
+        directions = RNG.normal(size=(size, 3))
+        directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+        return (directions * (1 + 0.2 * np.sin(5 * directions).prod(1)[:, None])).astype(np.float32)
+    shapes, scans = real()
+    if size <= shapes.shape[1]:
+        return RNG.choice(shapes)[:size].copy()
+    chosen = RNG.permutation(len(scans))[: 1 + size // 110_000]
+    xyz = np.vstack([scans[i] + np.float32([160 * n, 0, 0]) for n, i in enumerate(chosen)])
+    return xyz[RNG.permutation(len(xyz))[:size]]
+
+
+def about(size):
+    return int(size * RNG.uniform(0.8, 1))
+
+
+def reach(xyz, k):
+    """The radius that usually holds k points."""
+    return float(np.median(cKDTree(xyz).query(xyz[:200], k)[0][:, -1]))
+
+
+def with_open3d(xyz):
+    """Its two kinds of cloud. Converting is not timed."""
+    points = open3d.utility.Vector3dVector(xyz.astype(float))
+    return open3d.geometry.PointCloud(points), open3d.t.geometry.PointCloud(open3d.core.Tensor(xyz))
+
+
+def open3d_search(xyz, query, kind, *arguments):
+    index = open3d.core.nns.NearestNeighborSearch(open3d.core.Tensor.from_numpy(xyz))
+    getattr(index, f"{kind}_index")(*arguments[:-1])
+    return getattr(index, f"{kind}_search")(open3d.core.Tensor.from_numpy(query), *arguments)
 
 
 def sampling(size, count):
-    xyz = surface(size)
+    xyz = cloud(size := about(size))
     bucket = partial(fpsample.bucket_fps_kdline_sampling, xyz, count, start_idx=0)
     peers = {f"fpsample (h={h})": partial(bucket, h=h) for h in (3, 5, 7, 9)}
+    if size * count < 1e8:
+        peers["Open3D"] = partial(with_open3d(xyz)[0].farthest_point_down_sample, count)
     ours = partial(ops.farthest_points, torch.from_numpy(xyz)[None], count)
-    return f"farthest_points, {count:,} of {size:,}", ours, peers
+    return f"`farthest_points`, {count:,} of {size:,}", ours, peers
 
 
 def nearest(size, k):
-    xyz = surface(size)
+    xyz = cloud(size := about(size))
     tensor = torch.from_numpy(xyz)[None]
     peers = {
         "pykdtree": lambda: KDTree(xyz).query(xyz, k, sqr_dists=True),
-        "scipy": lambda: cKDTree(xyz).query(xyz, k, workers=THREADS),
+        "SciPy": lambda: cKDTree(xyz).query(xyz, k, workers=THREADS),
+        "Open3D": partial(open3d_search, xyz, xyz, "knn", k),
     }
-    if size <= 8192:
-        peers["torch"] = lambda: torch.cdist(tensor, tensor).topk(k, largest=False)
-    return f"knn, k={k} in {size:,}", partial(ops.knn, tensor, tensor, k), peers
+    return f"`knn`, k={k} in {size:,}", partial(ops.knn, tensor, tensor, k), peers
 
 
 def nearest_features(size, channels):
-    x = torch.randn(1, size, channels)
+    x = torch.randn(1, size := about(size), channels)
     peers = {"torch": lambda: torch.cdist(x, x).topk(20, largest=False)}
-    return f"knn, k=20 in {size:,} × {channels} features", partial(ops.knn, x, x, 20), peers
+    return f"`knn`, k=20 in {size:,} × {channels} features", partial(ops.knn, x, x, 20), peers
 
 
-def balls(size, count, radius):
-    xyz = surface(size)
-    tensor = torch.from_numpy(xyz)[None]
+def balls(size, share):
+    """The peers return any 32 of a ball's points, or all; we must find the 32 lowest rows."""
+    xyz = cloud(size := about(size))
+    tensor, count, radius = torch.from_numpy(xyz)[None], int(share * size), reach(xyz, 32)
     peers = {
-        "scipy": lambda: cKDTree(xyz).query_ball_point(xyz[:count], radius, workers=THREADS),
+        "SciPy": lambda: cKDTree(xyz).query_ball_point(xyz[:count], radius, workers=THREADS),
         "pykdtree": lambda: KDTree(xyz).query(xyz[:count], 32, distance_upper_bound=radius),
+        "Open3D": partial(open3d_search, xyz, xyz[:count], "hybrid", radius, 32),
     }
     ours = partial(ops.ball_query, tensor[:, :count], tensor, radius, 32)
-    return f"ball_query, {count:,} in {size:,}", ours, peers
+    return f"`ball_query`, {count:,} in {size:,}", ours, peers
+
+
+def thinning(size):
+    xyz = cloud(size := about(size))
+    width, kinds = reach(xyz, 8), zip(("Open3D", "Open3D, tensors"), with_open3d(xyz), strict=True)
+    peers = {name: partial(own.voxel_down_sample, width) for name, own in kinds}
+    return f"Voxel grid, {size:,}", partial(grid_subsample, xyz, width), peers
+
+
+def normals(size):
+    xyz = cloud(size := about(size))
+    plain, tensors = with_open3d(xyz)
+    search = open3d.geometry.KDTreeSearchParamKNN(NORMAL_NEIGHBOURS)
+    peers = {
+        "Open3D": partial(plain.estimate_normals, search),
+        "Open3D, tensors": partial(tensors.estimate_normals, NORMAL_NEIGHBOURS),
+    }
+    return f"Normals, {size:,}", partial(normals_of, pcbench.Cloud(xyz), THREADS), peers
+
+
+def matching(size):
+    a, b = cloud(size := about(size)), cloud(size)
+    peers = {
+        "SciPy": lambda: linear_sum_assignment(cdist(a, b)),
+        "POT": lambda: ot.emd2([], [], cdist(a, b), numItermax=10**8),
+    }
+    ours = partial(ops.emd, torch.from_numpy(a)[None], torch.from_numpy(b)[None])
+    return f"`emd`, {size:,} a side", ours, peers
 
 
 def detections(count):
     """Car-sized boxes that crowd around 30 objects, as a detector's do, and OpenCV's form."""
-    rng = np.random.default_rng(count)
+    rng = RNG
     objects = rng.uniform([0, -40, -1, 3.5, 1.5, 1.4, -3], [70, 40, 0, 4.5, 1.9, 1.7, 3], (30, 7))
     boxes = rng.normal(objects[rng.integers(30, size=count)], [0.5, 0.5, 0.1, 0.2, 0.1, 0.1, 0.2])
     rectangles = [((x, y), (dx, dy), np.degrees(yaw)) for x, y, _, dx, dy, _, yaw in boxes.tolist()]
@@ -78,7 +158,7 @@ def detections(count):
 
 
 def overlaps(count):
-    boxes, _ = detections(count)
+    boxes, _ = detections(count := about(count))
     outlines = corners(boxes)[:, [0, 2, 6, 4], :2].double().numpy()
 
     def with_shapely():
@@ -100,18 +180,23 @@ def overlaps(count):
                 result[i, j] = shared / (areas[i] + areas[j] - shared)
 
     ours = partial(ops.box_iou, boxes, boxes, "bev")
-    return f"box_iou, {count:,} × {count:,}", ours, {"Shapely": with_shapely, "OpenCV": with_opencv}
+    return (
+        f"`box_iou`, {count:,} × {count:,}",
+        ours,
+        {"Shapely": with_shapely, "OpenCV": with_opencv},
+    )
 
 
 def suppression(count):
-    (boxes, rectangles), scores = detections(count), torch.rand(count)
+    (boxes, rectangles), scores = detections(count := about(count)), torch.rand(count)
     peers = {"OpenCV": partial(cv2.dnn.NMSBoxesRotated, rectangles, scores.tolist(), 0, 0.5)}
-    return f"nms, {count:,} boxes", partial(ops.nms, boxes, scores, 0.5), peers
+    return f"`nms`, {count:,} boxes", partial(ops.nms, boxes, scores, 0.5), peers
 
 
 def chamfer(size):
     """With the gradient. The peer finds the neighbours in a tree, and torch does the rest."""
-    a, b = (torch.from_numpy(xyz) for xyz in np.split(surface(2 * size), 2))
+    size = about(size)
+    a, b = (torch.from_numpy(xyz) for xyz in (cloud(size), cloud(size)))
     a.requires_grad_()
 
     def with_tree(tree):
@@ -124,8 +209,8 @@ def chamfer(size):
     def ours():
         ops.chamfer(a[None], b[None]).backward()
 
-    peers = {"pykdtree": partial(with_tree, KDTree), "scipy": partial(with_tree, cKDTree)}
-    return f"chamfer and its gradient, {size:,} a side", ours, peers
+    peers = {"pykdtree": partial(with_tree, KDTree), "SciPy": partial(with_tree, cKDTree)}
+    return f"`chamfer` and its gradient, {size:,} a side", ours, peers
 
 
 def race(calls):
@@ -141,24 +226,36 @@ def race(calls):
     return best
 
 
-def main():
-    cases = [
-        *(partial(sampling, *s) for s in [(1024, 512), (16_384, 4096), (1_000_000, 10_000)]),
-        *(partial(nearest, *s) for s in [(1024, 20), (16_384, 16), (1_000_000, 16)]),
-        partial(nearest_features, 1024, 64),
-        *(partial(balls, *s) for s in [(1024, 512, 0.3), (100_000, 25_000, 0.03)]),
-        *(partial(overlaps, count) for count in (100, 1000)),
-        *(partial(suppression, count) for count in (100, 4096)),
-        *(partial(chamfer, size) for size in (2048, 16_384)),
-    ]
+GROUPS = {
+    "sampling": [(sampling, *own) for own in [(1024, 512), (16_384, 4096), (1_000_000, 10_000)]],
+    "neighbours": [
+        *((nearest, size, 16) for size in (1024, 16_384, 1_000_000)),
+        (nearest_features, 1024, 64),
+        *((balls, *own) for own in [(1024, 0.5), (16_384, 0.25), (1_000_000, 0.1)]),
+        *((case, size) for case in (thinning, normals) for size in (1024, 16_384, 1_000_000)),
+    ],
+    "distances": [
+        *((chamfer, size) for size in (1024, 16_384, 100_000)),
+        *((matching, size) for size in (256, 1024)),
+    ],
+    "boxes": [(overlaps, 100), (overlaps, 1000), (suppression, 100), (suppression, 4096)],
+}
+
+
+def main(groups):
     print(f"{cpu_name()}, {THREADS} threads\n")
     print("| Case | pcbench ms | Fastest peer | Peer ms | Speed-up |\n|---|--:|---|--:|--:|")
-    for case in cases:
-        label, ours, peers = case()
-        times = race({"ours": ours, **peers})
-        own, peer = times.pop("ours"), min(times, key=times.get)
-        print(f"| {label} | {own:.3g} | {peer} | {times[peer]:.4g} | {times[peer] / own:.1f}× |")
+    for group in groups:
+        ratios = []
+        for case, *sizes in GROUPS[group]:
+            label, ours, peers = case(*sizes)
+            times = race({"ours": ours, **peers})
+            own, peer = times.pop("ours"), min(times, key=times.get)
+            ratios.append(times[peer] / own)
+            print(f"| {label} | {own:.3g} | {peer} | {times[peer]:.4g} | {ratios[-1]:.1f}× |")
+        mean = geometric_mean(ratios)
+        print(f"| **{group.capitalize()}, geometric mean** | | | | **{mean:.1f}×** |")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or GROUPS)
