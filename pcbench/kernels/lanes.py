@@ -79,6 +79,19 @@ def where(_: Any, mask: Any, chosen: Any, other: Any) -> Any:
 
 
 @intrinsic
+def multiply_add(_: Any, left: Any, right: Any, added: Any) -> Any:
+    """`left * right + added`, rounded once where the processor can, as matrix products are."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        product = builder.fmul(
+            values[0], _as_lanes(context, builder, values[1], right, left), flags=["contract"]
+        )
+        return builder.fadd(product, values[2], flags=["contract"])
+
+    return left(left, right, added), build
+
+
+@intrinsic
 def some(_: Any, mask: Any) -> Any:
     """Whether any lane is true."""
 

@@ -8,7 +8,11 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
+from pcbench.kernels import sparse
+from pcbench.kernels.lanes import WIDTH
+from pcbench.nn.linear import uses_onednn
 from pcbench.ops.voxels import Rules, Triple
 
 
@@ -24,6 +28,8 @@ class SparseConv(nn.Module):
         )
 
     def forward(self, features: Tensor, rules: Rules) -> Tensor:
+        if features.shape != (expected := (rules.sizes[0], self.weight.shape[1])):
+            raise ValueError(f"features must have shape {expected}, not {tuple(features.shape)}")
         device = features.device.type
         dtype = (
             torch.get_autocast_dtype(device)
@@ -34,6 +40,8 @@ class SparseConv(nn.Module):
 
 
 def _convolve(features: Tensor, weight: Tensor, rules: Rules) -> Tensor:
+    if uses_onednn(features):
+        return _fused(features, weight, rules)
     result = features.new_zeros(rules.sizes[1], weight.shape[2])
     pairs = zip(
         weight, rules.inputs.split(rules.counts), rules.outputs.split(rules.counts), strict=True
@@ -42,6 +50,21 @@ def _convolve(features: Tensor, weight: Tensor, rules: Rules) -> Tensor:
         if len(inputs):
             result.index_add_(0, outputs, features.index_select(0, inputs) @ matrix)
     return result
+
+
+def _fused(features: Tensor, weight: Tensor, rules: Rules) -> Tensor:
+    """One kernel that copies no row. Like oneDNN, it is off while multiply-adds are counted."""
+    width = weight.shape[2]
+    padded = F.pad(weight.detach(), (0, -width % WIDTH)) if width % WIDTH else weight.detach()
+    blocks = padded.unflatten(2, (-1, WIDTH)).transpose(1, 2).contiguous()
+    result = features.new_zeros(rules.sizes[1], padded.shape[2])
+    rows, pairs = (
+        features.detach().contiguous().numpy(),
+        (rules.inputs.numpy(), rules.outputs.numpy()),
+    )
+    sums = result.numpy().reshape(len(result), blocks.shape[1], WIDTH)
+    sparse.convolve(rows, blocks.numpy(), (*pairs, rules.counts), sums, torch.get_num_threads())
+    return result[:, :width].contiguous() if width % WIDTH else result
 
 
 class _Convolve(torch.autograd.Function):

@@ -1,13 +1,19 @@
 """Sparse voxel grids, and the pairs of sites that a convolution joins, on any device."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import product
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
+import numpy as np
 import torch
 from torch import Tensor
 
+from pcbench.kernels import sparse
+
 Triple = tuple[int, int, int]
+_Pairs = tuple[Tensor, Tensor, list[int]]
 
 # A site's key holds its cloud and its three coordinates, 16 bits each. Sorted keys can be searched.
 _SHIFTS = (48, 32, 16, 0)
@@ -15,7 +21,10 @@ MAX_COORDINATE = 2**16 - 16
 
 
 class Rules(NamedTuple):
-    """Row `inputs[i]` feeds row `outputs[i]`. The first `counts[0]` pairs use the first weight."""
+    """Row `inputs[i]` feeds row `outputs[i]`. The first `counts[0]` pairs use the first weight.
+
+    Within one weight's pairs, both rise.
+    """
 
     inputs: Tensor
     outputs: Tensor
@@ -45,7 +54,7 @@ class Voxels:
         """The sites of `cells (M, 3)` in `clouds (M,)`, and for each of the M its site's row."""
         if len(cells) and not 0 <= cells.min() <= cells.max() <= MAX_COORDINATE:
             raise ValueError(f"voxel coordinates must lie in 0..{MAX_COORDINATE}")
-        keys, rows = (clouds << _SHIFTS[0] | _packed(cells)).unique(return_inverse=True)
+        keys, rows = _unique(clouds << _SHIFTS[0] | _packed(cells))
         return cls(keys, shape), rows
 
     def __len__(self) -> int:
@@ -61,19 +70,12 @@ class Voxels:
         if kernel not in self._rules:
             offsets = _offsets(kernel, self.keys) - self.keys.new_tensor(kernel) // 2
             # A step below zero borrows from the next field, leaving a coordinate no site has.
-            wanted = self.keys + _packed(offsets)[:, None]
-            found = torch.searchsorted(self.keys, wanted).clamp_(max=len(self) - 1)
-            present = self.keys[found] == wanted
-            counts, sizes = present.sum(1).tolist(), (len(self), len(self))
-            self._rules[kernel] = Rules(found[present], present.nonzero()[:, 1], counts, sizes)
+            pairs = (_shifted_on_cpu if self.keys.is_cpu else _shifted)(self.keys, _packed(offsets))
+            self._rules[kernel] = Rules(*pairs, (len(self), len(self)))
         return self._rules[kernel]
 
     def strided(self, kernel: Triple, stride: Triple, padding: int = 0) -> tuple[Self, Rules]:
         """The sites that a strided convolution reaches, and its rules."""
-        coordinates, step = self.coordinates, self.keys.new_tensor(stride)
-        corners = coordinates[:, 1:] + padding - _offsets(kernel, self.keys)[:, None]
-        cells = corners // step
-        valid = (corners >= 0) & (cells * step == corners)
         shape = None
         if self.shape:
             x, y, z = (
@@ -81,11 +83,54 @@ class Voxels:
                 for n, k, s in zip(self.shape, kernel, stride, strict=True)
             )
             shape = x, y, z
-            valid &= cells < self.keys.new_tensor(shape)
-        present = valid.all(-1)
-        inputs = present.nonzero()[:, 1]
-        sites, outputs = self.occupied(coordinates[inputs, 0], cells[present], shape)
-        return sites, Rules(inputs, outputs, present.sum(1).tolist(), (len(self), len(sites)))
+        # By axis, offset and coordinate, the coarse coordinate that is reached, or -1.
+        span = int(self.coordinates[:, 1:].max()) + 1 if len(self) else 1
+        step, bound = (
+            self.keys.new_tensor(v)[:, None, None] for v in (stride, shape or [MAX_COORDINATE] * 3)
+        )
+        fine, offset = (torch.arange(n, device=self.keys.device) for n in (span, max(kernel)))
+        corners = fine + padding - offset[:, None]
+        cells = corners // step
+        reached = torch.where(
+            (corners >= 0) & (cells * step == corners) & (cells < bound), cells, -1
+        )
+        reach = _targets_on_cpu if self.keys.is_cpu else _targets
+        inputs, targets, counts = reach(self.keys, reached, _offsets(kernel, self.keys))
+        keys, outputs = _unique(targets)
+        return type(self)(keys, shape), Rules(inputs, outputs, counts, (len(self), len(keys)))
+
+
+def _unique(keys: Tensor) -> tuple[Tensor, Tensor]:
+    """The sorted distinct keys, and each key's place. NumPy sorts several times faster."""
+    if not keys.is_cpu:
+        return keys.unique(return_inverse=True)
+    distinct, places = np.unique(keys.numpy(), return_inverse=True)
+    return torch.from_numpy(distinct), torch.from_numpy(places)
+
+
+def _shifted(keys: Tensor, shifts: Tensor) -> _Pairs:
+    wanted = keys + shifts[:, None]
+    found = torch.searchsorted(keys, wanted).clamp_(max=len(keys) - 1)
+    present = keys[found] == wanted
+    return found[present], present.nonzero()[:, 1], present.sum(1).tolist()
+
+
+def _targets(keys: Tensor, reached: Tensor, offsets: Tensor) -> _Pairs:
+    axes = [reached[i][offsets[:, i, None], keys >> _SHIFTS[i + 1] & 0xFFFF] for i in range(3)]
+    cells = torch.stack(axes, -1)
+    present = (cells >= 0).all(-1)
+    inputs = present.nonzero()[:, 1]
+    clouds = keys[inputs] >> _SHIFTS[0] << _SHIFTS[0]
+    return inputs, clouds | _packed(cells[present]), present.sum(1).tolist()
+
+
+def _on_cpu(kernel: Callable[..., Any], *tensors: Tensor) -> _Pairs:
+    first, second, counts = kernel(*(tensor.numpy() for tensor in tensors))
+    return torch.from_numpy(first), torch.from_numpy(second), counts.tolist()
+
+
+_shifted_on_cpu = partial(_on_cpu, sparse.shifted_pairs)
+_targets_on_cpu = partial(_on_cpu, sparse.strided_targets)
 
 
 def pool(values: Tensor, rows: Tensor, count: int, how: Literal["mean", "amax"]) -> Tensor:

@@ -8,8 +8,10 @@ from support import devices
 from torch.nn import functional as F
 
 from pcbench import ops
+from pcbench.kernels import jit
 from pcbench.kernels.cells import grid_subsample
 from pcbench.nn import SparseConv
+from pcbench.ops import voxels
 from pcbench.ops.projection import polar_cells, range_image
 from pcbench.ops.ragged import Ragged
 from pcbench.ops.voxels import Voxels
@@ -90,6 +92,26 @@ def test_strided_and_transposed_convolution(device, kernel, stride, padding):
         return full[..., padding:, padding:, padding:]
 
     agree(SparseConv(3, 4, kernel), rules.transposed(), coarse, sites, transposed)
+
+
+@pytest.mark.parametrize("count", [0, 1, 900])
+@pytest.mark.parametrize("width", [5, 16, 40])
+def test_the_cpus_kernels_agree_with_the_gpus_route(monkeypatch, count, width):
+    cells = torch.randint(12, (count, 3), generator=torch.Generator().manual_seed(0))
+    layer = SparseConv(7, width)
+
+    def outputs():
+        sites, _ = voxels.Voxels.occupied(torch.arange(count) % 2, cells)
+        x = torch.linspace(-1, 1, 7 * len(sites)).view(-1, 7)
+        rules = sites.submanifold((3, 3, 3)), sites.strided((3, 3, 3), (2, 1, 2), 1)[1]
+        return [(own.inputs, own.outputs, own.counts, layer(x, own)) for own in rules]
+
+    monkeypatch.setattr(jit, "STEPS_PER_THREAD", 1)
+    fused = outputs()
+    monkeypatch.setattr(voxels, "_shifted_on_cpu", voxels._shifted)
+    monkeypatch.setattr(voxels, "_targets_on_cpu", voxels._targets)
+    monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)
+    torch.testing.assert_close(fused, outputs())
 
 
 @on_devices

@@ -20,6 +20,7 @@ import numpy as np
 import open3d
 import ot
 import shapely
+import spconv.pytorch as spconv
 import torch
 from pykdtree.kdtree import KDTree
 from scipy.optimize import linear_sum_assignment
@@ -30,7 +31,9 @@ import pcbench
 from pcbench import ops
 from pcbench.data.transforms import NORMAL_NEIGHBOURS, normals_of
 from pcbench.kernels.cells import grid_subsample
+from pcbench.nn import SparseConv
 from pcbench.ops.boxes import corners
+from pcbench.ops.voxels import Voxels
 from pcbench.runner.device import cpu_name
 
 SECONDS_A_CASE = 1.5
@@ -213,6 +216,37 @@ def chamfer(size):
     return f"`chamfer` and its gradient, {size:,} a side", ours, peers
 
 
+def convolution(size, channels, strided):
+    """From unsorted sites to the output, so with the index building. Both give the same sums."""
+    xyz = cloud(about(size))
+    cells = np.unique(((xyz - xyz.min(0)) / reach(xyz, 4)).astype(np.int32), axis=0)
+    sites = torch.from_numpy(np.pad(RNG.permutation(cells), ((0, 0), (1, 0))))
+    features, shape = torch.randn(len(sites), channels), tuple((cells.max(0) + 1).tolist())
+    kind = partial(spconv.SparseConv3d, stride=2) if strided else spconv.SubMConv3d
+    theirs = kind(channels, channels, 3, padding=1, bias=False).eval()
+    layer = SparseConv(channels, channels)
+    layer.weight.data = theirs.weight.data.flatten(1, 3).permute(1, 2, 0).contiguous()
+
+    @torch.inference_mode()
+    def ours():
+        voxels, rows = Voxels.occupied(sites[:, 0].long(), sites[:, 1:].long(), shape)
+        ordered = torch.empty_like(features).index_copy_(0, rows, features)
+        rules = (
+            voxels.strided((3,) * 3, (2,) * 3, 1)[1] if strided else voxels.submanifold((3,) * 3)
+        )
+        return layer(ordered, rules)
+
+    @torch.inference_mode()
+    def peer():
+        return theirs(spconv.SparseConvTensor(features, sites, shape, 1)).features
+
+    torch.set_num_threads(1)
+    assert torch.allclose(ours().square().sum(0), peer().square().sum(0), rtol=1e-3)
+    torch.set_num_threads(THREADS)
+    label = f"{'Strided' if strided else 'Submanifold'} convolution, {len(sites):,} × {channels}"
+    return label, ours, {"spconv": peer}
+
+
 def race(calls):
     """Each contender's best time in milliseconds."""
     best, deadline, rounds = dict.fromkeys(calls, np.inf), time.monotonic() + SECONDS_A_CASE, 0
@@ -237,6 +271,11 @@ GROUPS = {
     "distances": [
         *((chamfer, size) for size in (1024, 16_384, 100_000)),
         *((matching, size) for size in (256, 1024)),
+    ],
+    "sparse": [
+        (convolution, size, channels, strided)
+        for strided in (False, True)
+        for size, channels in ((4096, 128), (16_384, 64), (100_000, 16))
     ],
     "boxes": [(overlaps, 100), (overlaps, 1000), (suppression, 100), (suppression, 4096)],
 }

@@ -1,0 +1,135 @@
+"""Sparse convolution on the CPU: pairing sorted site keys, and the gathered products."""
+
+import numpy as np
+
+from pcbench.kernels.jit import kernel, spread
+from pcbench.kernels.lanes import WIDTH, load, multiply_add, store
+from pcbench.types import Array
+
+AXIS_BITS = 16
+# Pairs multiplied together, so that each weight is loaded once for all of them.
+BLOCK = 8
+
+
+@kernel
+def shifted_pairs(keys: Array, shifts: Array) -> tuple[Array, Array, Array]:
+    """For each shift in turn, the input and output rows whose keys differ by it; and counts.
+
+    The shifts rise, and are symmetric about 0, so the later half mirrors the earlier.
+    """
+    size, half = len(keys), len(shifts) // 2
+    # Untouched pages of these take no memory.
+    inputs, outputs = (
+        np.empty(len(shifts) * size + 1, np.int64),
+        np.empty(len(shifts) * size + 1, np.int64),
+    )
+    starts, total = np.zeros(len(shifts) + 1, np.int64), np.uint64(0)
+    for step in range(len(shifts)):
+        if step <= half:
+            i = o = np.uint64(0)
+            while i < size and o < size:  # a merge, without a branch
+                wanted, own = keys[o] + shifts[step], keys[i]
+                inputs[total], outputs[total] = i, o
+                total += np.uint64(own == wanted)
+                i, o = i + np.uint64(own <= wanted), o + np.uint64(own >= wanted)
+        else:
+            for pair in range(starts[len(shifts) - 1 - step], starts[len(shifts) - step]):
+                inputs[total], outputs[total] = outputs[pair], inputs[pair]
+                total += np.uint64(1)
+        starts[step + 1] = total
+    return inputs[: starts[-1]].copy(), outputs[: starts[-1]].copy(), starts[1:] - starts[:-1]
+
+
+@kernel
+def strided_targets(keys: Array, reached: Array, offsets: Array) -> tuple[Array, Array, Array]:
+    """For each offset in turn, the rows that reach a coarse site and that site's key; and counts.
+
+    `reached[axis, offset, coordinate]` is the coarse coordinate, or -1.
+    """
+    room, mask = len(offsets) * len(keys) + 1, 2**AXIS_BITS - 1
+    inputs, targets = np.empty(room, np.int64), np.empty(room, np.int64)
+    counts, total = np.empty(len(offsets), np.int64), np.uint64(0)
+    for step in range(len(offsets)):
+        xs, ys, zs = (
+            reached[0, offsets[step, 0]],
+            reached[1, offsets[step, 1]],
+            reached[2, offsets[step, 2]],
+        )
+        before = total
+        for row, key in enumerate(keys):
+            x, y = (
+                xs[np.uint64(key >> 2 * AXIS_BITS & mask)],
+                ys[np.uint64(key >> AXIS_BITS & mask)],
+            )
+            z, cloud = zs[np.uint64(key & mask)], key >> 3 * AXIS_BITS
+            inputs[total] = row
+            targets[total] = ((cloud << AXIS_BITS | x) << AXIS_BITS | y) << AXIS_BITS | z
+            total += np.uint64((x | y | z) >= 0)
+        counts[step] = total - before
+    return inputs[: np.int64(total)].copy(), targets[: np.int64(total)].copy(), counts
+
+
+def convolve(
+    features: Array,
+    weight: Array,
+    rules: tuple[Array, Array, list[int]],
+    result: Array,
+    threads: int,
+) -> None:
+    """Add `features[input] @ weight[offset]` to `result[output]` for every pair, in float32.
+
+    `weight` is `(offsets, blocks, C, WIDTH)` and `result` `(sites, blocks, WIDTH)`. Each offset's
+    outputs rise. Threads own ranges of outputs, so the sums do not depend on their number.
+    """
+    inputs, outputs, counts = rules
+    starts = np.concatenate([[0], np.cumsum(counts)])
+
+    def work(first: int, stop: int) -> None:
+        _convolve(features, weight, inputs, outputs, starts, result, first, stop)
+
+    spread(
+        work, len(result), 1 + len(inputs) * weight[0].size // WIDTH // max(len(result), 1), threads
+    )
+
+
+@kernel
+def _convolve(
+    features: Array,
+    weight: Array,
+    inputs: Array,
+    outputs: Array,
+    starts: Array,
+    result: Array,
+    first: int,
+    stop: int,
+) -> None:
+    blocks, channels = weight.shape[1], weight.shape[2]
+    flat, zeros = features.reshape(-1), np.zeros((1, WIDTH), np.float32)
+    rows, table, at = (
+        result.reshape(-1, WIDTH),
+        weight.reshape(-1, WIDTH),
+        np.empty(BLOCK, np.uint64),
+    )
+    for step in range(len(weight)):
+        own = outputs[starts[step] : starts[step + 1]]
+        begin, end = (
+            starts[step] + np.searchsorted(own, first),
+            starts[step] + np.searchsorted(own, stop),
+        )
+        for pair in range(begin, end, BLOCK):
+            for n in range(BLOCK):
+                at[n] = inputs[min(pair + n, end - 1)] * channels
+            p0, p1, p2, p3, p4, p5, p6, p7 = at[0], at[1], at[2], at[3], at[4], at[5], at[6], at[7]
+            for block in range(blocks):
+                s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = load(zeros, 0)
+                base = (step * blocks + block) * channels
+                for c in range(np.uint64(channels)):
+                    w = load(table, base + np.int64(c))
+                    s0, s1 = multiply_add(w, flat[p0 + c], s0), multiply_add(w, flat[p1 + c], s1)
+                    s2, s3 = multiply_add(w, flat[p2 + c], s2), multiply_add(w, flat[p3 + c], s3)
+                    s4, s5 = multiply_add(w, flat[p4 + c], s4), multiply_add(w, flat[p5 + c], s5)
+                    s6, s7 = multiply_add(w, flat[p6 + c], s6), multiply_add(w, flat[p7 + c], s7)
+                for n, total in enumerate((s0, s1, s2, s3, s4, s5, s6, s7)):
+                    if pair + n < end:
+                        row = outputs[pair + n] * blocks + block
+                        store(rows, row, load(rows, row) + total)
