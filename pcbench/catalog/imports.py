@@ -9,8 +9,8 @@ from pcbench.files import key_of
 
 # The folders that were put at the end of `sys.path`, for imports inside functions.
 ADDED: set[str] = set()
-# What the last file imported from its folder. The next may have other modules of those names.
-_neighbours: list[str] = []
+# What files have imported from their folder. Another folder may have modules of the same names.
+_neighbours: dict[str, Path] = {}
 
 
 def import_own(where: str) -> ModuleType:
@@ -30,8 +30,9 @@ def import_own(where: str) -> ModuleType:
 
 def _run_file(path: Path) -> ModuleType:
     """Run the source itself: cached bytecode can be stale after a quick edit."""
-    while _neighbours:
-        sys.modules.pop(_neighbours.pop(), None)
+    for name in [name for name, folder in _neighbours.items() if folder != path.parent]:
+        del _neighbours[name]
+        sys.modules.pop(name, None)
     module = ModuleType(f"_pcbench_user_{key_of(str(path))}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
@@ -40,9 +41,8 @@ def _run_file(path: Path) -> ModuleType:
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
     finally:
         beside = {entry.name.removesuffix(".py") for entry in path.parent.iterdir()} - {"pcbench"}
-        _neighbours.extend(
-            n for n in sys.modules.keys() - before if _lies_in(n, path.parent, beside)
-        )
+        own = (name for name in sys.modules.keys() - before if _lies_in(name, path.parent, beside))
+        _neighbours.update(dict.fromkeys(own, path.parent))
     return module
 
 

@@ -10,7 +10,10 @@ import pickle
 import sys
 from dataclasses import replace
 from pathlib import Path
+from time import process_time, sleep
 from typing import Any
+
+import torch
 
 from pcbench.errors import UsageError, require
 from pcbench.records import store
@@ -23,6 +26,8 @@ from pcbench.runner.probe import Subject
 from pcbench.runner.robustness import carry_out
 from pcbench.runner.settings import parse_overrides
 from pcbench.runner.worker import cause_of
+
+NAP_S, MOST_NAPS = 0.005, 60
 
 
 class Side:
@@ -69,7 +74,10 @@ class Side:
         return {"samples": len(self._subject.samples)}
 
     def time(self, sample: int, calls: int) -> dict[str, Any]:
-        return {"calls": [timed(self._subject, sample) for _ in range(calls)]}
+        answer = {"calls": [timed(self._subject, sample) for _ in range(calls)]}
+        if torch.get_num_threads() > 1:
+            _settle()
+        return answer
 
     def imports(self) -> dict[str, Any]:
         files = (getattr(m, "__dict__", {}).get("__file__") for m in list(sys.modules.values()))
@@ -77,6 +85,15 @@ class Side:
 
     def _job(self, run: int) -> Path:
         return self._folder / f"job-{run}"
+
+
+def _settle() -> None:
+    """Wait until our threads stop spinning, as they would through the other version's turn."""
+    for _ in range(MOST_NAPS):
+        before = process_time()
+        sleep(NAP_S)
+        if process_time() - before < NAP_S / 4:
+            return
 
 
 def main(folder: Path) -> None:

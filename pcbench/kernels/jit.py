@@ -21,7 +21,10 @@ def kernel(function: F) -> F:
 
     No fastmath: distances round exactly as the naive formula does, so ties fall alike everywhere.
     """
-    return cast(F, njit(cache=True, nogil=True, error_model="numpy")(function))
+    try:
+        return cast(F, njit(cache=True, nogil=True, error_model="numpy")(function))
+    except RuntimeError:  # neither the install nor the user's cache folder can be written
+        return cast(F, njit(nogil=True, error_model="numpy")(function))
 
 
 def spread(work: Callable[[int, int], None], rows: int, steps_per_row: int, threads: int) -> None:
