@@ -118,7 +118,7 @@ def _samples(reader: Folder, given: Sequence[PathName]) -> dict[str, Files]:
     for path in (Path(name).expanduser() for name in given):
         require(path.is_dir() or path.suffix.lower() in READERS, f"{path}: is no point-cloud file")
         for stem, file in files_by_stem(path, READERS).items():
-            stem = f"{file.parent.name}/{stem}" if stem in found else stem
+            stem = f"{file.absolute().parent.name}-{stem}" if stem in found else stem
             require(stem not in found, f"{file}: has the same name as {found.get(stem)}")
             found[stem] = file
     paths, count = list(found.values()), len(reader.inputs)

@@ -78,7 +78,7 @@ def test_rows_that_are_not_finite_go_with_their_labels_and_are_counted(cloud, la
         xyz[[0, 299], [0, 2]] = np.nan, np.inf
         save(f"data/{cloud.format(seed)}", xyz)
         (path := Path("data", labels.format(seed))).parent.mkdir(exist_ok=True)
-        np.savetxt(path, own, "%d")
+        np.savetxt(path, own, "%d", header="Scan 7\n\nlabel" * seed, comments="")
     data = opened()
     sample = everything(data)["1"]
     assert sample.target.tolist() == [0] * 298 + [1] * 100 and len(sample.input) == 398
@@ -136,6 +136,16 @@ def test_a_folder_that_cannot_be_used_is_refused_with_the_cause(names, settings,
     tiles(*names, **({"intensity": np.ones(400, int)} if "a.las" in names else {}))
     with pytest.raises(UsageError, match=cause):
         opened(settings=settings)
+
+
+def test_colours_of_8_and_of_16_bits_are_never_mixed():
+    for seed, top in enumerate((255, 65_535)):
+        xyz, labels, _ = street(seed, 300)
+        shades = dict.fromkeys(("red", "green", "blue"), np.linspace(0, top, 400).astype(int))
+        save(f"data/{seed}.las", xyz + UTM, classification=labels, **shades)
+    with pytest.raises(UsageError, match=r"0\.las: its colour runs from 0 to 255, but 0 to 65535"):
+        opened()
+    assert opened(settings="fields: {color: off}").benchmark.fields == []
 
 
 def test_class_folders_are_split_each_on_its_own_and_meshes_give_surface_points():

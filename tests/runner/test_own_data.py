@@ -109,6 +109,14 @@ def test_a_method_that_learns_nothing_predicts_without_a_checkpoint(cli):
     assert flow == pytest.approx([0, 0.01, 0.02], abs=1e-4)
 
 
+def test_inputs_of_one_name_get_outputs_of_their_own_inside_the_folder():
+    files = [save(name, street(0)[0]) for name in ("a.ply", "a.npy")]
+    rows = pcbench.predict("completion", "copy-input", files, out="out")
+    assert (
+        len({path for row in rows for path in row["outputs"]}) == len([*Path("out").iterdir()]) == 2
+    )
+
+
 def test_new_overwrites_nothing(cli):
     Path("mine.py").write_text("kept")
     assert cli("new method mine --task detection").refused("mine.py exists")

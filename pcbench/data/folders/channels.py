@@ -103,8 +103,10 @@ def strays(found: Ranges, ranges: Ranges) -> list[str]:
     """The inputs that leave their range. Data on another scale altogether is refused."""
     for name in found.keys() & ranges.keys():
         (least, middle, most), (low, high) = found[name], ranges[name]
+        # Fractions where whole numbers were, or 8 bits where 16 were.
+        shrunk = (most <= 1 and high >= 255 and most % 1) or (most <= 255 and high >= 2**14)
         require(
-            low <= middle <= high and not (least < most <= 1 and high >= 255 and most % 1),
+            low <= middle <= high and not (shrunk and least < most),
             f"its {name} runs from {least:g} to {most:g}, but {low:g} to {high:g} is expected; "
             f"give its own range as `ranges: {{{name}: [low, high]}}` in dataset.yaml",
         )

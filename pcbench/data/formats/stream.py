@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -13,17 +14,18 @@ from pcbench.errors import UsageError, blaming, require
 from pcbench.types import Array
 
 PIECE_BYTES = 2**24
-MAX_LINE_BYTES = 2**16
+MAX_LINE_BYTES, MOST_TITLE_LINES = 2**16, 8
 _STRAY = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 def stream_rows(
-    path: Path, columns: int, report: Callable[[str], None] | None = None
+    path: Path, columns: int, report: Callable[[str], None] | None = None, headed: bool = False
 ) -> Iterator[Array]:
     """Yield finite float64 rows `(n, columns)`, skipping empty lines and comments.
 
     With `report`, stray control bytes are survived and reported: one between numbers counts as a
-    space, and a row with one inside a number is dropped. Any other bad row is an error.
+    space, and a row with one inside a number is dropped. Any other bad row is an error,
+    but for those above the first good one if the file may be `headed`.
     """
     from pcbench.kernels.decimals import parse_lines
 
@@ -41,8 +43,10 @@ def stream_rows(
             parse_lines(np.frombuffer(piece, np.uint8), table, starts, regular)
             for line in np.flatnonzero(~regular).tolist():
                 text = piece[starts[line] : piece.index(b"\n", starts[line])].decode()
-                if row := _irregular(text, columns, f"line {above + line + 1}", report):
-                    table[line], regular[line] = row, True
+                may_be_title = headed and not found and line < MOST_TITLE_LINES
+                with suppress(*[UsageError] * (may_be_title and not regular[:line].any())):
+                    if row := _irregular(text, columns, f"line {above + line + 1}", report):
+                        table[line], regular[line] = row, True
             above, found = above + lines, found + regular.sum()
             yield table if regular.all() else table[regular]
         require(found, "holds no rows")
