@@ -18,7 +18,7 @@ def save(path, xyz, **fields):
     if path.suffix == ".ply":
         ply.write(path, Cloud(xyz, fields))
     elif path.suffix in (".las", ".laz"):
-        header = laspy.LasHeader(point_format=6, version="1.4")
+        header = laspy.LasHeader(point_format=7, version="1.4")
         header.scales, header.offsets = [0.001] * 3, UTM
         header.vlrs.append(laspy.vlrs.known.WktCoordinateSystemVlr(WKT))
         data = laspy.LasData(header)

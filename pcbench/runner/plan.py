@@ -100,9 +100,8 @@ def plan(request: Request) -> list[Job]:
             _check_unseen(checkpoint, data, parts, split)
         if training and parts[0].train is None and learns(blueprint.build(arguments)):
             problem = f"{benchmark.id} has no training split"
-            problem += " (it needs two or more scenes, or a `train` folder)" * bool(
-                benchmark.folder
-            )
+            if benchmark.folder:
+                problem += " (it needs two or more scenes, or a `train` folder)"
             require(everything, f"{problem}; train {name} on another set, and give --checkpoint")
             say(f"skipping {name}: {problem}")
             continue

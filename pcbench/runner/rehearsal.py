@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -19,11 +20,13 @@ from pcbench.types import Boxes, Sample
 
 # A sample's output may move by this share of its size when its batch mate changes.
 ROUNDING = 1e-4
+# Drawn from as in training, which passes over samples that cannot be learnt from.
+CANDIDATES = 32
 
 
 def rehearse(task: Task[Any, Any], method: Method, split: Split) -> None:
     """Check shapes, finite values, independence of batch mates and gradients; change nothing."""
-    first, second, third = (list(split.spread(3)) * 3)[:3]
+    first, second, third = islice(task.draws(split.spread(CANDIDATES), rng_for("rehearse")), 3)
     states = random.getstate(), np.random.get_state()
     with torch.random.fork_rng([task.device] if task.device.type == "cuda" else []):
         with torch.no_grad():
