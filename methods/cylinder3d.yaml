@@ -11,6 +11,7 @@ runs:
   segmentation:
     code: pcbench.methods.projection.cylinder3d:Cylinder3D
     fidelity: paper
+    version: 2
     lr: 0.002
     authors:
       optimizer: adam

@@ -13,6 +13,7 @@ runs:
   detection:
     code: pcbench.methods.detection.part_a2:PartA2
     fidelity: paper
+    version: 2
     lr: 0.002
     authors:
       optimizer: adamw

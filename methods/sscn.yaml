@@ -11,6 +11,7 @@ runs:
   segmentation:
     code: pcbench.methods.voxel.sscn:SparseUNet
     fidelity: paper
+    version: 2
     lr: 0.01
     authors:
       optimizer: adam

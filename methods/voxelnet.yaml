@@ -11,6 +11,7 @@ runs:
   detection:
     code: pcbench.methods.detection.voxelnet:VoxelNet
     fidelity: paper
+    version: 2
     lr: 0.002
     authors:
       optimizer: sgd
