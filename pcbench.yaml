@@ -2,7 +2,7 @@
 preset: smoke
 seeds: 1  # unchanged training repeats exactly; more are added when a loss is in doubt
 runs:
-  - {task: classification, method: pointnet2, protocol.points: 128, protocol.train_samples: 1600}
+  - {task: classification, method: pointnet2, preset: quick}
   - {task: segmentation, method: randlanet, protocol.sphere_points: 512, protocol.train_samples: 480}
   - {task: detection, method: clusters}
   - {task: scene-flow, method: nearest-neighbour, protocol.points: 8192}
