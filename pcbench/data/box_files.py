@@ -19,6 +19,8 @@ from pcbench.types import Array, Boxes
 COLUMNS = ("x", "y", "z", "length", "width", "height", "yaw", "class", "score")
 # A line with more numbers than this is a damaged box, and is not passed over.
 MOST_IN_TITLE = 5
+# Pictures and outlines leave out the boxes that score less.
+SHOWN_SCORE = 0.3
 _OTHER_NAMES = {
     "x": "cx center_x centre_x",
     "y": "cy center_y centre_y",

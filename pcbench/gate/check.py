@@ -12,7 +12,7 @@ from pcbench.catalog.suites import Entry, Suite, parse_suite
 from pcbench.errors import UsageError, blaming, require
 from pcbench.files import read_text
 from pcbench.gate import baseline, trees
-from pcbench.gate.findings import Finding
+from pcbench.gate.findings import Finding, verdict_of
 from pcbench.gate.git import ACCEPT, Repository
 from pcbench.gate.limits import Rules, rules_of
 from pcbench.gate.outcome import Outcome
@@ -46,8 +46,8 @@ def _against_commit(
     suite: Suite, rules: dict[str, Rules], path: Path, scratch: Path, ref: str
 ) -> Outcome:
     repository = Repository.around(path.parent)
-    methods = [entry.method for entry in suite.runs.values()]
-    new_tree, old_tree = trees.pair(path, scratch, repository, ref, methods)
+    commit, methods = repository.commit(ref), [entry.method for entry in suite.runs.values()]
+    new_tree, old_tree = trees.pair(path, scratch, repository, ref, commit, methods)
     earlier, found = _earlier_runs(old_tree), list[Finding]()
     with ExitStack() as stack:
         new, old = (stack.enter_context(started(tree, {})) for tree in (new_tree, old_tree))
@@ -65,7 +65,6 @@ def _against_commit(
             trial.sides += [] if obstacles else [old]
             found += _judged(trial, obstacles)
     found += _dropped(list(earlier), suite, ref)
-    commit = repository.commit(ref)
     accepted = repository.accepted(commit)
     found = [_excused(finding, accepted) for finding in found]
     remedy = f"If a change is intended, say so in a commit's message: `{ACCEPT}: RUN KEY`."
@@ -93,7 +92,7 @@ def _against_baseline(
             records[trial.entry.name] = trial.new
     found += _dropped(list(stored), suite, BASELINE)
     notes = ["Latency is compared only with --against, and memory only on the baseline's machine."]
-    if update and all(finding.verdict != "fail" for finding in found):
+    if update and verdict_of(found) != "fail":
         baseline.write(folder, records)
         return Outcome("its budgets", found, "", [f"Wrote {folder.name}/; commit it."])
     if update:

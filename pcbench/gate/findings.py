@@ -39,6 +39,12 @@ class Finding:
     acceptable: bool = True  # whether a commit can declare it intended
 
 
+def verdict_of(findings: Sequence[Finding]) -> Verdict:
+    """The worst of their verdicts. An accepted finding passes."""
+    verdicts = {finding.verdict for finding in findings}
+    return "fail" if "fail" in verdicts else "undecided" if "undecided" in verdicts else "pass"
+
+
 def missing(key: str, where: str, acceptable: bool = True) -> Finding:
     """A value that is not there never passes."""
     note = f"{where} has no {key}"

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 from xml.etree import ElementTree
 
-from pcbench.gate.findings import LEVEL, Finding, Verdict
+from pcbench.gate.findings import LEVEL, Finding, Verdict, verdict_of
 from pcbench.records.statistics import COSTS
 from pcbench.report.markup import one_line
 from pcbench.report.sheet import Cell, Heading, Sheet
@@ -35,8 +35,7 @@ class Outcome:
 
     @property
     def verdict(self) -> Verdict:
-        verdicts = {finding.verdict for finding in self.findings}
-        return "fail" if "fail" in verdicts else "undecided" if "undecided" in verdicts else "pass"
+        return verdict_of(self.findings)
 
     @property
     def status(self) -> int:
@@ -59,7 +58,7 @@ class Outcome:
         if any(finding.repeats for finding in self.findings):
             sheet.captions += ["Repeats are seeds or, for latency, processes of each version."]
         sheet.captions += self.notes
-        if any(finding.verdict == "fail" for finding in self.findings):
+        if self.verdict == "fail":
             sheet.captions += [self.remedy]
         return sheet
 

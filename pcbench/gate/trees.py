@@ -79,11 +79,16 @@ def alone(suite: Path, scratch: Path) -> Tree:
 
 
 def pair(
-    suite: Path, scratch: Path, repository: Repository, ref: str, methods: Iterable[str]
+    suite: Path,
+    scratch: Path,
+    repository: Repository,
+    ref: str,
+    commit: str,
+    methods: Iterable[str],
 ) -> tuple[Tree, Tree]:
     """The working tree and the commit. Each imports its own files before any installed copy."""
     root, exported = repository.root, scratch / "commit" / repository.root.name
-    repository.export(repository.commit(ref), exported)
+    repository.export(commit, exported)
     _link_ignored(repository, exported)
     own = [p for p in search_path() if p.is_relative_to(root) and not p.is_relative_to(sys.prefix)]
     folders = [suite.parent, root, root / "src", *_packages(repository, methods), *own]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pcbench.catalog.suites import Entry
 from pcbench.gate import findings
-from pcbench.gate.findings import Finding, trains
+from pcbench.gate.findings import Finding, trains, verdict_of
 from pcbench.gate.limits import GATED_COSTS, Rules
 from pcbench.gate.processes import Process, SideFailed, usable_cores
 from pcbench.gate.timing import LATENCY, Timing, time_in_turns
@@ -42,7 +42,7 @@ class Trial:
         while True:
             found = findings.of_records(self.new, self.old, self.rules, self.label)
             more = varies and len(self.sides) > 1 and len(self.new) < MOST_SEEDS
-            if not (more and _is_open(found)):
+            if not (more and verdict_of(found) == "undecided"):
                 return found
             self._record(min(len(self.new) + MORE_SEEDS, MOST_SEEDS))
 
@@ -56,7 +56,7 @@ class Trial:
         trees, found = [side.tree for side in self.sides], list[Finding]()
         timings: list[list[Timing]] = []
         while len(timings) < FEWEST_PROCESSES or (
-            len(timings) < MOST_PROCESSES and _is_open(found)
+            len(timings) < MOST_PROCESSES and verdict_of(found) == "undecided"
         ):
             done = len(timings)
             seconds = FIRST_S if done < FEWEST_PROCESSES else min(FIRST_S * done / 2, LAST_S)
@@ -93,8 +93,3 @@ def _received(sides: Sequence[Process]) -> list[Path]:
     if failures:
         raise failures[0]
     return paths
-
-
-def _is_open(found: Sequence[Finding]) -> bool:
-    verdicts = {finding.verdict for finding in found}
-    return "undecided" in verdicts and "fail" not in verdicts

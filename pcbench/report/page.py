@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -71,9 +72,12 @@ def write_report(query: Query, records: Sequence[Record], results: Path, out: Pa
     require(ours, f"{page} exists and is no report of pcbench; name another folder with --out")
     tables = build_tables(query, records)
     chosen = [r for r in records if query.admits(r)]
-    tasks = {t.task.id for t in tables if t.record} | {s.record.task for s in scalings(chosen)}
+    profiles = defaultdict(list)
+    for profile in scalings(chosen):
+        profiles[profile.record.task].append(profile)
+    tasks = {t.task.id for t in tables if t.record} | profiles.keys()
     sections = {
-        task: list(_blocks([t for t in tables if t.task.id == task], _of(task, chosen), results))
+        task: list(_blocks([t for t in tables if t.task.id == task], profiles[task], results))
         for task in tracked([task for task in all_tasks() if task in tasks], "drawing")
     }
     require(sections, f"{results} holds no such record: `pcbench run` adds some; --reference, ours")
@@ -88,10 +92,6 @@ def write_report(query: Query, records: Sequence[Record], results: Path, out: Pa
     )
     _write(page, text.encode())
     return page
-
-
-def _of(task: str, records: Sequence[Record]) -> list[Scaling]:
-    return scalings(record for record in records if record.task == task)
 
 
 def _blocks(tables: Sequence[Table], profiles: Sequence[Scaling], results: Path) -> Iterator[Block]:

@@ -193,13 +193,14 @@ def _check_unseen(checkpoint: Checkpoint, data: Data, parts: Sequence[Part], spl
             "has probably seen; score --split train or test",
         )
     elif split != "train":
-        # Another data set may use the same ids for other samples.
         trained, scored = checkpoint.description.trained_on, parts[0].scored.digests
-        same_data = checkpoint.description.dataset == data.benchmark.id != FOLDER
-        seen = [i for i in sorted(scored.keys() & trained) if same_data or scored[i] == trained[i]]
         if data.benchmark.id == FOLDER:  # its files may have been moved or renamed since
             known = set(trained.values())
             seen = [name for name, digest in scored.items() if digest in known]
+        else:  # another data set may use the same ids for other samples
+            same_data = checkpoint.description.dataset == data.benchmark.id
+            shared = sorted(scored.keys() & trained)
+            seen = [i for i in shared if same_data or scored[i] == trained[i]]
         require(not seen, f"{checkpoint.path} was trained on {split} samples: {some(seen)}")
 
 

@@ -140,7 +140,7 @@ def _loaded(reader: Folder, files: Files, task: Task[Any, Any]) -> Loaded:
     """A file that holds what the model takes, on the scale that it was trained on."""
     loaded, first = reader.load(files), files[reader.inputs[0]]
     needed = [name for name in task.config.inputs if name not in ("normals", "position")]
-    ranges = channels.ranges_for([loaded.found], {}) | reader.settings.ranges
+    ranges = reader.ranges_of(loaded)
     with blaming(first):
         for name in needed:
             require(
@@ -149,7 +149,7 @@ def _loaded(reader: Folder, files: Files, task: Task[Any, Any]) -> Loaded:
         clipped = channels.strays(loaded.found, {name: ranges[name] for name in needed})
     for name in clipped:
         say(f"{first}: some of its {name} is outside the training range, and is clipped")
-    if dropped := len(loaded.kept) - int(loaded.kept.sum()):
+    if dropped := loaded.dropped:
         say(f"{first}: {dropped:,} rows hold NaN or infinite values, and get no prediction")
     return loaded
 

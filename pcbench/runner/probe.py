@@ -22,10 +22,13 @@ class Subject:
         chosen = split.spread(min(most, self.task.timed_samples))
         # Copied out of the memory map, so that reading the disk is never timed.
         self.samples = [copy.deepcopy(self.task.loaded(sample)) for sample in chosen]
-        for index, sample in enumerate(self.samples) if job.load else ():
-            assert job.load
-            own = self.task.resized(self.method, sample.input, job.load.points, rng_for(sample.id))
-            self.samples[index] = replace(sample, input=own)
+        if load := job.load:
+            self.samples = [
+                replace(
+                    s, input=self.task.resized(self.method, s.input, load.points, rng_for(s.id))
+                )
+                for s in self.samples
+            ]
 
     def predict(self, index: int, lap: Lap = lambda stage: None) -> None:
         with torch.inference_mode(), self._compute.autocast():

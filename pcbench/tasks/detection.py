@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from pcbench import ops
 from pcbench.catalog.benchmarks import FOLDER, Benchmark
 from pcbench.data.augment import moved_boxes
+from pcbench.data.box_files import SHOWN_SCORE
 from pcbench.data.corruptions import Corruption, Damage
 from pcbench.data.dataset import Split
 from pcbench.data.frames import Frame, Truth
@@ -34,7 +35,6 @@ from pcbench.types import Array, Boxes, Cloud, Rng, Sample
 # Batch norm cannot learn from a frame with fewer points than this in the region.
 FEWEST_TRAINING_POINTS = 32
 MOST_BOXES, MOST_POINTS, MOST_PIXELS_ACROSS, MOST_PASTED = 10_000, 1_000_000, 8192, 1000
-PICTURED_SCORE = 0.3
 CAMERA_INPUTS = ("image", "boxes_2d")
 
 
@@ -259,10 +259,10 @@ class Detection(Task[FrameProtocol, Detector]):
 
     def picture(self, sample: Sample, prediction: Boxes[Array]) -> Strip:
         xyz, truth = self._seen(sample.input)[:, :3].numpy(), sample.target.boxes
-        sure = prediction.take(prediction.scores >= PICTURED_SCORE)
+        sure = prediction.take(prediction.scores >= SHOWN_SCORE)
         boxes = {
             "truth": truth.take(truth.labels >= 0),
-            f"predicted, score over {PICTURED_SCORE}": sure,
+            f"predicted, score over {SHOWN_SCORE}": sure,
         }
         panels = [Panel(title, xyz, boxes=own) for title, own in boxes.items()]
         return Strip(panels, "z", OVERHEAD, dict(enumerate(self.benchmark.classes)))

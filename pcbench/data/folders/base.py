@@ -44,11 +44,14 @@ class Loaded:
     found: channels.Ranges
 
     @property
+    def dropped(self) -> int:
+        return len(self.kept) - int(self.kept.sum())
+
+    @property
     def facts(self) -> dict[str, Any]:
         """What every survey knows of a sample. `content` tells copies, in whatever format."""
-        xyz = self.source.xyz[self.kept]
-        dropped = len(self.kept) - len(xyz)
-        return {"content": [content_of(xyz)], "dropped": dropped, "spans": self.found}
+        content = content_of(self.source.xyz[self.kept])
+        return {"content": [content], "dropped": self.dropped, "spans": self.found}
 
 
 def content_of(xyz: Array) -> str:
@@ -108,10 +111,14 @@ class Folder(Dataset):
         placement = Placement(upright(self.settings.up, self.up), self.settings.metres)
         return cloud, Loaded(None, placement, source, kept, channels.spans(cloud))
 
-    def scaled(self, cloud: Cloud, loaded: Loaded) -> dict[str, Array]:
-        """The inputs from 0 to 1. Weights that bring no ranges take each file's own."""
+    def ranges_of(self, loaded: Loaded) -> channels.Ranges:
+        """What a sample's inputs are scaled from. Weights that bring none take each file's own."""
         own = channels.ranges_for([loaded.found], {}) if self.protocol else {}
-        return channels.scaled(cloud.fields, own | self.settings.ranges)
+        return own | self.settings.ranges
+
+    def scaled(self, cloud: Cloud, loaded: Loaded) -> dict[str, Array]:
+        """The inputs from 0 to 1."""
+        return channels.scaled(cloud.fields, self.ranges_of(loaded))
 
     def ranges(self) -> channels.Ranges:
         """The ranges of the inputs that all samples have, with a note on any that leave them."""

@@ -50,11 +50,16 @@ class Views(Folder):
     def strata(self) -> list[dict[str, str]]:
         return [{name: self._shapes[name] for name in self.files}]
 
-    def load(self, files: Files) -> Loaded:
+    def _view(self, files: Files) -> tuple[Array, Loaded]:
+        """The partial cloud's points, in its file's coordinates."""
         cloud, loaded = self.opened(files[PARTIAL])
         rows = cloud.xyz.any(1)  # rows of zeros are padding
         require(rows.any(), f"{files[PARTIAL]}: holds only padding")
-        xyz, placement = loaded.placement.points(cloud.xyz[rows]), loaded.placement
+        return cloud.xyz[rows], loaded
+
+    def load(self, files: Files) -> Loaded:
+        view, loaded = self._view(files)
+        xyz, placement = loaded.placement.points(view), loaded.placement
         middle, scale = (xyz.min(0) + xyz.max(0)) / 2, self.settings.scale
         if scale is None and self.protocol:  # weights that bring none take the view's own
             reach, radius = np.abs(xyz).max(), self.protocol["radius"]
@@ -64,7 +69,7 @@ class Views(Folder):
             )
         if scale:
             placement = replace(placement, scale=placement.scale * scale, origin=middle * scale)
-        seen = Cloud(placement.points(cloud.xyz[rows]).astype(np.float32))
+        seen = Cloud(placement.points(view).astype(np.float32))
         return replace(loaded, input=seen, placement=placement)
 
     def target(self, files: Files, loaded: Loaded) -> Whole:
@@ -76,13 +81,12 @@ class Views(Folder):
         return Whole(xyz, "".join(folders[:1]), placement=loaded.placement)
 
     def survey(self, files: Files) -> dict[str, Any]:
-        (view, loaded), (whole, other) = self.opened(files[PARTIAL]), self.opened(files[COMPLETE])
-        self.load(files)
-        seen, xyz = (loaded.placement.points(own) for own in (view.xyz[view.xyz.any(1)], whole.xyz))
+        (view, loaded), (whole, other) = self._view(files), self.opened(files[COMPLETE])
+        seen, xyz = (loaded.placement.points(own) for own in (view, whole.xyz))
         facts = loaded.facts
         return facts | {
             "content": [*facts["content"], content_of(whole.xyz)],
-            "dropped": facts["dropped"] + other.facts["dropped"],
+            "dropped": loaded.dropped + other.dropped,
             "from_origin": float(np.abs(xyz).max()),
             "from_view": float(np.abs(xyz - (seen.min(0) + seen.max(0)) / 2).max()),
         }

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pcbench.data.box_files import box_edges, read_boxes, write_boxes
+from pcbench.data.box_files import SHOWN_SCORE, box_edges, read_boxes, write_boxes
 from pcbench.data.camera import NoCamera
 from pcbench.data.folders.base import LABELLED_WORDS, Folder, Loaded, Presets
 from pcbench.data.folders.layout import CLOUD, LABELS, Files
@@ -20,7 +20,7 @@ from pcbench.types import Array, Boxes, Cloud
 # A scan whose middle is farther than this is not in its sensor's frame. It is then centred, with
 # its ground as far below the origin as KITTI's.
 SENSOR_REACH_M, SENSOR_HEIGHT_M = 50, 1.73
-MARGIN, MOST_EMPTY_BOXES, SHOWN_SCORE = 1.15, 0.5, 0.3
+MARGIN, MOST_EMPTY_BOXES = 1.15, 0.5
 
 
 class Frames(Folder):
