@@ -1,5 +1,6 @@
 """The command line. Each command imports its work only when it runs, so `--help` stays quick."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -61,6 +62,7 @@ def _options(
 
 def main() -> None:
     """Run a command. Bad usage or input ends in one message and status 2."""
+    gc.set_threshold(50_000)  # or a fifth of the time of imports goes to finding no garbage
     try:
         app(prog_name="pcbench")
     except (UsageError, OSError) as error:

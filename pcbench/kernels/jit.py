@@ -1,19 +1,19 @@
 """How kernels are compiled and spread over threads."""
 
-import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
-from functools import cache
+from functools import partial
 from itertools import pairwise
 from typing import Any, TypeVar, cast
 
 from numba import njit
 
-F = TypeVar("F", bound=Callable[..., Any])
+from pcbench.kernels.threads import together
 
-# Fewer elementary steps than this (about 0.2 ms) do not repay waking a thread.
-STEPS_PER_THREAD = 1_600_000
-MOST_THREADS = 1024
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+
+# Fewer elementary steps than this (about 0.1 ms) do not repay waking a thread.
+STEPS_PER_THREAD = 800_000
 
 
 def kernel(function: F) -> F:
@@ -27,20 +27,20 @@ def kernel(function: F) -> F:
         return cast(F, njit(nogil=True, error_model="numpy")(function))
 
 
+def spans(rows: int, steps_per_row: int, threads: int) -> list[tuple[int, int]]:
+    """`range(rows)` in even parts, one for each thread that the job repays."""
+    count = max(1, min(threads, rows, rows * steps_per_row // STEPS_PER_THREAD))
+    return list(pairwise(rows * i // count for i in range(count + 1)))
+
+
 def spread(work: Callable[[int, int], None], rows: int, steps_per_row: int, threads: int) -> None:
     """Call `work(start, stop)` over `range(rows)`, on as many threads as the job repays."""
-    count = min(threads, rows, rows * steps_per_row // STEPS_PER_THREAD)
-    if count <= 1:
-        work(0, rows)
-        return
-    own, *others = pairwise(rows * i // count for i in range(count + 1))
-    jobs = [_pool(os.getpid()).submit(work, *span) for span in others]
-    try:
-        work(*own)
-    finally:
-        wait(jobs)
-    for job in jobs:
-        job.result()
+    gathered(work, rows, steps_per_row, threads)
+
+
+def gathered(work: Callable[[int, int], T], rows: int, steps_per_row: int, threads: int) -> list[T]:
+    """The same, with the calls' results in their order."""
+    return together([partial(work, *span) for span in spans(rows, steps_per_row, threads)], threads)
 
 
 def each(work: Callable[[int], None], count: int, steps_each: int, threads: int) -> None:
@@ -51,9 +51,3 @@ def each(work: Callable[[int], None], count: int, steps_each: int, threads: int)
             work(index)
 
     spread(span, count, steps_each, threads)
-
-
-@cache
-def _pool(process: int) -> ThreadPoolExecutor:
-    """It starts threads as they are needed. A forked process inherits none, and gets its own."""
-    return ThreadPoolExecutor(MOST_THREADS)

@@ -17,16 +17,16 @@ WIDTH = 16
 
 
 class Lanes(types.Type):
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        super().__init__(f"Lanes({dtype})")
+    def __init__(self, dtype: Any, width: int = WIDTH) -> None:
+        self.dtype, self.width = dtype, width
+        super().__init__(f"Lanes({dtype}, {width})")
 
 
 @register_model(Lanes)
 class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Lanes) -> None:
         element = manager.lookup(kind.dtype).get_value_type()
-        super().__init__(manager, kind, ir.VectorType(element, WIDTH))
+        super().__init__(manager, kind, ir.VectorType(element, kind.width))
 
 
 def _as_lanes(context: Any, builder: Any, value: Any, given: Any, wanted: Lanes) -> Any:
@@ -36,14 +36,17 @@ def _as_lanes(context: Any, builder: Any, value: Any, given: Any, wanted: Lanes)
     blank = ir.Constant(context.get_value_type(wanted), ir.Undefined)
     number = context.cast(builder, value, given, wanted.dtype)
     first = builder.insert_element(blank, number, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, blank, ir.VectorType(ir.IntType(32), WIDTH)(None))
+    return builder.shuffle_vector(first, blank, ir.VectorType(ir.IntType(32), wanted.width)(None))
 
 
-def _address(context: Any, builder: Any, kind: Any, table: Any, row: Any) -> Any:
-    assert kind.layout == "C"
-    start = builder.mul(row, row.type(WIDTH))
+def _address(
+    context: Any, builder: Any, kind: Any, table: Any, row: Any, like: Lanes | None = None
+) -> Any:
+    """Of a row; with `like`, of such lanes at a single number's place."""
+    assert kind.layout == "C" and (not like or like.dtype == kind.dtype)
+    start = row if like else builder.mul(row, row.type(WIDTH))
     place = builder.gep(context.make_array(kind)(context, builder, table).data, [start])
-    return builder.bitcast(place, context.get_value_type(Lanes(kind.dtype)).as_pointer())
+    return builder.bitcast(place, context.get_value_type(like or Lanes(kind.dtype)).as_pointer())
 
 
 @intrinsic
@@ -65,6 +68,35 @@ def store(_: Any, table: Any, row: Any, given: Any) -> Any:
         builder.store(own, _address(context, builder, table, *values[:2]), align=1)
 
     return types.void(table, types.intp, given), build
+
+
+@intrinsic(prefer_literal=True)
+def zeros(_: Any, width: Any) -> Any:
+    """So many float32 lanes, where `width` is a constant. Wide ones fill several registers."""
+    kind = Lanes(types.float32, width.literal_value)
+    return kind(width), lambda context, *_: context.get_value_type(kind)(None)
+
+
+@intrinsic
+def take(_: Any, flat: Any, place: Any, like: Any) -> Any:
+    """The numbers from `flat[place]` on, as many as `like` has lanes."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, flat, values[0], values[1], like), align=1)
+
+    return like(flat, types.intp, like), build
+
+
+@intrinsic
+def put(_: Any, flat: Any, place: Any, given: Any) -> Any:
+    """Write lanes from `flat[place]` on."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(
+            values[2], _address(context, builder, flat, values[0], values[1], given), align=1
+        )
+
+    return types.void(flat, types.intp, given), build
 
 
 @intrinsic

@@ -1,14 +1,17 @@
 """Sparse convolution on the CPU: pairing sorted site keys, and the gathered products."""
 
+from functools import partial
+
 import numpy as np
 
 from pcbench.kernels.jit import kernel, spread
-from pcbench.kernels.lanes import WIDTH, load, multiply_add, store
+from pcbench.kernels.lanes import WIDTH
+from pcbench.kernels.products import product
 from pcbench.types import Array
 
 AXIS_BITS = 16
-# Pairs multiplied together, so that each weight is loaded once for all of them.
-BLOCK = 8
+# The rows of so many pairs stay in the cache while each panel of a weight passes over them.
+PAIRS_AT_ONCE = 384
 
 
 @kernel
@@ -78,58 +81,29 @@ def convolve(
 ) -> None:
     """Add `features[input] @ weight[offset]` to `result[output]` for every pair, in float32.
 
-    `weight` is `(offsets, blocks, C, WIDTH)` and `result` `(sites, blocks, WIDTH)`. Each offset's
-    outputs rise. Threads own ranges of outputs, so the sums do not depend on their number.
+    `weight` is `(offsets, C, D)`, with D a multiple of `WIDTH`. Each offset's outputs rise.
+    Threads own ranges of outputs, so the sums do not depend on their number.
     """
     inputs, outputs, counts = rules
-    starts = np.concatenate([[0], np.cumsum(counts)])
-
-    def work(first: int, stop: int) -> None:
-        _convolve(features, weight, inputs, outputs, starts, result, first, stop)
-
-    spread(
-        work, len(result), 1 + len(inputs) * weight[0].size // WIDTH // max(len(result), 1), threads
-    )
+    pairs = inputs, outputs, np.concatenate([[0], np.cumsum(counts)])
+    steps = 1 + len(inputs) * weight[0].size // WIDTH // max(len(result), 1)
+    spread(partial(_convolve, features, weight, pairs, result), len(result), steps, threads)
 
 
 @kernel
 def _convolve(
-    features: Array,
-    weight: Array,
-    inputs: Array,
-    outputs: Array,
-    starts: Array,
-    result: Array,
-    first: int,
-    stop: int,
+    features: Array, weight: Array, pairs: tuple[Array, ...], result: Array, first: int, stop: int
 ) -> None:
-    blocks, channels = weight.shape[1], weight.shape[2]
-    flat, zeros = features.reshape(-1), np.zeros((1, WIDTH), np.float32)
-    rows, table, at = (
-        result.reshape(-1, WIDTH),
-        weight.reshape(-1, WIDTH),
-        np.empty(BLOCK, np.uint64),
-    )
+    (inputs, outputs, starts), (channels, width) = pairs, weight.shape[1:]
     for step in range(len(weight)):
         own = outputs[starts[step] : starts[step + 1]]
-        begin, end = (
-            starts[step] + np.searchsorted(own, first),
-            starts[step] + np.searchsorted(own, stop),
-        )
-        for pair in range(begin, end, BLOCK):
-            for n in range(BLOCK):
-                at[n] = inputs[min(pair + n, end - 1)] * channels
-            p0, p1, p2, p3, p4, p5, p6, p7 = at[0], at[1], at[2], at[3], at[4], at[5], at[6], at[7]
-            for block in range(blocks):
-                s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = load(zeros, 0)
-                base = (step * blocks + block) * channels
-                for c in range(np.uint64(channels)):
-                    w = load(table, base + np.int64(c))
-                    s0, s1 = multiply_add(w, flat[p0 + c], s0), multiply_add(w, flat[p1 + c], s1)
-                    s2, s3 = multiply_add(w, flat[p2 + c], s2), multiply_add(w, flat[p3 + c], s3)
-                    s4, s5 = multiply_add(w, flat[p4 + c], s4), multiply_add(w, flat[p5 + c], s5)
-                    s6, s7 = multiply_add(w, flat[p6 + c], s6), multiply_add(w, flat[p7 + c], s7)
-                for n, total in enumerate((s0, s1, s2, s3, s4, s5, s6, s7)):
-                    if pair + n < end:
-                        row = outputs[pair + n] * blocks + block
-                        store(rows, row, load(rows, row) + total)
+        begin = starts[step] + np.searchsorted(own, first)
+        end = starts[step] + np.searchsorted(own, stop)
+        for pair in range(begin, end, PAIRS_AT_ONCE):
+            part = slice(pair, min(end, pair + PAIRS_AT_ONCE))
+            product(
+                (features.reshape(-1), inputs[part] * channels, 1),
+                (weight[step].reshape(-1), width, channels, width),
+                (result.reshape(-1), outputs[part] * width),
+                True,
+            )

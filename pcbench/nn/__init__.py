@@ -1,6 +1,6 @@
 """Blocks that several methods share. Features lie along the last axis, except in images."""
 
-from pcbench.nn.dense import Dense, Join, classifier, mlp
+from pcbench.nn.dense import MLP, Dense, Join, classifier, mlp
 from pcbench.nn.edge_conv import EdgeConv
 from pcbench.nn.image import Conv
 from pcbench.nn.propagation import FeaturePropagation
@@ -8,6 +8,7 @@ from pcbench.nn.set_abstraction import Ball, BallPooling, GroupPooling, SetAbstr
 from pcbench.nn.sparse import SparseConv
 
 __all__ = [
+    "MLP",
     "Ball",
     "BallPooling",
     "Conv",

@@ -6,16 +6,18 @@ from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
-from pcbench.nn.linear import linear, uses_onednn
+from pcbench import ops
+from pcbench.nn import pooling
+from pcbench.nn.linear import linear, rectified
+from pcbench.nn.norm import Norm, normalised
 
 
 class Layer(nn.Module):
     """A `linear` map, an optional `norm`, and a leaky ReLU: `slope` 0 is ReLU, and 1 none."""
 
     linear: nn.Module
-    norm: nn.BatchNorm1d | nn.BatchNorm2d | None
+    norm: Norm | None
     slope: float
 
     def start_silent(self) -> None:
@@ -26,12 +28,11 @@ class Layer(nn.Module):
         assert self.norm
         nn.init.zeros_(self.norm.weight)
 
-    def _rectify(self, y: Tensor, residual: Tensor | None = None) -> Tensor:
-        if residual is not None:
-            y = y.add_(residual)
-        if self.slope == 1:
-            return y
-        return F.leaky_relu_(y, self.slope) if self.slope else y.relu_()
+    def activate(self, y: Tensor, residual: Tensor | None = None) -> Tensor:
+        """All that follows the linear map; `residual` is added before the ReLU. Reuses `y`."""
+        if self.norm:
+            return normalised(self.norm, y, self.slope, residual, reuse=True)
+        return rectified(y if residual is None else y.add_(residual), self.slope)
 
 
 class Dense(Layer):
@@ -56,31 +57,19 @@ class Dense(Layer):
 
     def forward(self, x: Tensor, residual: Tensor | None = None) -> Tensor:
         """Apply the layer; `residual` is added just before the activation."""
-        weight: Tensor = self.linear.weight
-        bias: Tensor | None = self.linear.bias
-        # Folding the norm into the weights pays once they are smaller than the output. It is
-        # done anew on each call, since a cache would miss edits made through `.data`.
-        fold = self.norm and self.frozen and x.numel() > x.shape[-1] ** 2 and uses_onednn(x)
-        if not fold:
-            return self.activate(linear(x, weight, bias), residual)
-        scale, shift = self.affine()
-        weight = weight * scale[:, None]
-        bias = shift if bias is None else shift.addcmul_(bias, scale)
-        if residual is None and self.slope == 0:
-            return linear(x, weight, bias, relu=True)
-        return self._rectify(linear(x, weight, bias), residual)
+        return self.activate(linear(x, self.linear.weight, self.linear.bias), residual)
+
+    def pooled(self, groups: Tensor) -> Tensor:
+        """`max_pool(self(groups))`, often at a fraction of the time and the memory."""
+        if self.slope < 0 or not pooling.pays(groups, self.linear.out_features, self.norm):
+            return ops.max_pool(self(groups))
+        extremes = pooling.pooled(groups, self.linear.weight, self.linear.bias, self.norm)
+        return rectified(extremes, self.slope)
 
     @property
     def frozen(self) -> bool:
         """Whether the norm is a fixed affine map and no gradient is wanted."""
         return not (torch.is_grad_enabled() or (self.norm and self.norm.training))
-
-    def affine(self) -> tuple[Tensor, Tensor]:
-        """The scale and shift that the frozen norm applies."""
-        norm = self.norm
-        assert norm and norm.running_mean is not None and norm.running_var is not None
-        scale = norm.weight * (norm.running_var + norm.eps).rsqrt_()
-        return scale, norm.bias.addcmul(norm.running_mean, scale, value=-1)
 
     def split(self, sizes: Sequence[int]) -> list[Callable[[Tensor], Tensor]]:
         """The linear map of a joined input, as a map for each part; the first adds the bias.
@@ -90,15 +79,6 @@ class Dense(Layer):
         weights = self.linear.weight.split(list(sizes), dim=1)
         biases = [self.linear.bias, *[None] * (len(sizes) - 1)]
         return [partial(linear, weight=w, bias=b) for w, b in zip(weights, biases, strict=True)]
-
-    def activate(self, y: Tensor, residual: Tensor | None = None) -> Tensor:
-        """All that follows the linear map, for callers who compute it more cheaply. Reuses `y`."""
-        rows = y.reshape(-1, y.shape[-1])
-        if self.norm:
-            rows = self.norm(rows)
-        # Changing a view in place would make autograd copy it, so the view comes last.
-        flat = None if residual is None else residual.reshape(rows.shape)
-        return self._rectify(rows, flat).view(y.shape)
 
 
 class Join(nn.Module):
@@ -121,16 +101,27 @@ class Join(nn.Module):
 
     def forward(self, code: Tensor, x: Tensor) -> Tensor:
         of_code, of_points = self.layer.split(self.sizes)
-        return self.layer.activate(of_points(x) + of_code(code)[:, None])
+        own, shared = of_points(x), of_code(code)[:, None]
+        return self.layer.activate(own.add_(shared) if len(own) == len(code) else own + shared)
 
 
-def mlp(
-    widths: Sequence[int], *, bias: bool = True, norm: bool = True, slope: float = 0
-) -> nn.Sequential:
+class MLP(nn.Sequential):
+    """Layers in a row, of which the last is `Dense`."""
+
+    def pooled(self, groups: Tensor) -> Tensor:
+        """`max_pool(self(groups))`; see `Dense.pooled`."""
+        if not self:
+            return ops.max_pool(groups)
+        *layers, last = self
+        assert isinstance(last, Dense)
+        for layer in layers:
+            groups = layer(groups)
+        return last.pooled(groups)
+
+
+def mlp(widths: Sequence[int], *, bias: bool = True, norm: bool = True, slope: float = 0) -> MLP:
     """Dense layers from `widths[0]` channels through each later width."""
-    return nn.Sequential(
-        *(Dense(a, b, bias=bias, norm=norm, slope=slope) for a, b in pairwise(widths))
-    )
+    return MLP(*(Dense(a, b, bias=bias, norm=norm, slope=slope) for a, b in pairwise(widths)))
 
 
 def classifier(

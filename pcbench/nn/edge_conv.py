@@ -21,10 +21,9 @@ class EdgeConv(nn.Module):
         # A (x_j - x_i) + B x_i = A x_j + (B - A) x_i: two products a point, not one an edge.
         a, b = self.first.linear.weight.chunk(2, dim=1)
         theirs, own = linear(x, a), linear(x, b - a)
-        if self.first.frozen and not self.rest:
+        if self.first.norm and self.first.frozen and not self.rest:
             # Each channel of a frozen layer is monotonic, so the extreme can be taken first.
-            sign = self.first.affine()[0].sign()
+            sign = self.first.norm.weight.sign()
             extreme = ops.max_pool(ops.group(theirs.mul_(sign), neighbours))
             return self.first.activate(own.addcmul(extreme, sign))
-        edges = ops.group(theirs, neighbours) + own[:, :, None]
-        return ops.max_pool(self.rest(self.first.activate(edges)))
+        return self.rest.pooled(self.first.activate(ops.group_plus(theirs, neighbours, own)))

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from pcbench.nn.convolution import Convolution, convolve
 from pcbench.nn.dense import Layer
 
 
@@ -12,6 +13,8 @@ class Conv(Layer):
     With `widen` it is the transposed 1×4 convolution that doubles the width. With `ring` the
     width wraps around.
     """
+
+    linear: Convolution
 
     def __init__(
         self,
@@ -33,11 +36,10 @@ class Conv(Layer):
             nn.ConvTranspose2d(channels, width, (1, 4), (1, 2), (0, 1), bias=bias)
             if widen
             else nn.Conv2d(channels, width, kernel, (1, stride), padding, bias=bias)
-        )
+        ).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.norm = nn.BatchNorm2d(width) if norm else None
 
     def forward(self, x: Tensor) -> Tensor:
         if self.wrap:
             x = torch.cat([x[..., -self.wrap :], x, x[..., : self.wrap]], -1)
-        y = self.linear(x)
-        return self._rectify(self.norm(y) if self.norm else y)
+        return self.activate(convolve(self.linear, x))

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-import torch
 from torch import Tensor, nn
 
 from pcbench import ops
-from pcbench.nn.dense import mlp
+from pcbench.nn.dense import Dense, mlp
 
 
 class FeaturePropagation(nn.Module):
@@ -17,5 +16,11 @@ class FeaturePropagation(nn.Module):
         self.layers = mlp(widths)
 
     def forward(self, fine: tuple[Tensor, Tensor], coarse: tuple[Tensor, Tensor]) -> Tensor:
-        xyz, skip = fine
-        return self.layers(torch.cat([skip, ops.interpolate(xyz, *coarse)], -1))
+        (xyz, skip), (others, features), (first, *rest) = fine, coarse, self.layers
+        assert isinstance(first, Dense)
+        # Blending is linear, so the first layer can multiply the fewer coarse points.
+        of_skip, of_coarse = first.split([skip.shape[-1], features.shape[-1]])
+        x = first.activate(ops.interpolate(xyz, others, of_coarse(features)) + of_skip(skip))
+        for layer in rest:
+            x = layer(x)
+        return x

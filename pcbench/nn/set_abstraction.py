@@ -42,10 +42,12 @@ class GroupPooling(nn.Module):
         offsets = ops.group(xyz, members) - centres[:, :, None]
         if features.shape[-1]:
             of_offsets, of_features = self.first.split([3, features.shape[-1]])
-            x = self.first.activate(of_offsets(offsets) + ops.group(of_features(features), members))
+            x = self.first.activate(
+                ops.group_plus(of_features(features), members, of_offsets(offsets))
+            )
         else:
             x = self.first(offsets)
-        return ops.max_pool(self.rest(x))
+        return self.rest.pooled(x)
 
 
 class BallPooling(nn.Module):

@@ -12,7 +12,8 @@ from torch.nn import functional as F
 
 from pcbench.kernels import sparse
 from pcbench.kernels.lanes import WIDTH
-from pcbench.nn.linear import uses_onednn
+from pcbench.nn.linear import outer
+from pcbench.nn.tuned import is_tuned, rows_of, save_input, saved_input
 from pcbench.ops.voxels import Rules, Triple
 
 
@@ -40,7 +41,7 @@ class SparseConv(nn.Module):
 
 
 def _convolve(features: Tensor, weight: Tensor, rules: Rules) -> Tensor:
-    if uses_onednn(features):
+    if is_tuned(features):
         return _fused(features, weight, rules)
     result = features.new_zeros(rules.sizes[1], weight.shape[2])
     pairs = zip(
@@ -53,18 +54,14 @@ def _convolve(features: Tensor, weight: Tensor, rules: Rules) -> Tensor:
 
 
 def _fused(features: Tensor, weight: Tensor, rules: Rules) -> Tensor:
-    """One kernel that copies no row. Like oneDNN, it is off while multiply-adds are counted."""
+    """One kernel that copies no row."""
     width = weight.shape[2]
-    padded = F.pad(weight.detach(), (0, -width % WIDTH)) if width % WIDTH else weight.detach()
-    blocks = padded.unflatten(2, (-1, WIDTH)).transpose(1, 2).contiguous()
+    padded = F.pad(weight, (0, -width % WIDTH)) if width % WIDTH else weight
     result = features.new_zeros(rules.sizes[1], padded.shape[2])
-    rows, pairs = (
-        features.detach().contiguous().numpy(),
-        (rules.inputs.numpy(), rules.outputs.numpy()),
-    )
-    sums = result.numpy().reshape(len(result), blocks.shape[1], WIDTH)
-    sparse.convolve(rows, blocks.numpy(), (*pairs, rules.counts), sums, torch.get_num_threads())
-    return result[:, :width].contiguous() if width % WIDTH else result
+    pairs = rules.inputs.numpy(), rules.outputs.numpy(), rules.counts
+    matrices = padded.detach().contiguous().numpy()
+    sparse.convolve(rows_of(features), matrices, pairs, result.numpy(), torch.get_num_threads())
+    return result[:, :width].clone() if width % WIDTH else result
 
 
 class _Convolve(torch.autograd.Function):
@@ -72,27 +69,18 @@ class _Convolve(torch.autograd.Function):
 
     @staticmethod
     def forward(ctx: Any, features: Tensor, weight: Tensor, rules: Rules) -> Tensor:
-        ctx.save_for_backward(features, weight)
+        save_input(ctx, features, weight)
         ctx.rules = rules
         return _convolve(features, weight, rules)
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, Tensor, None]:
-        (features, weight), rules = ctx.saved_tensors, ctx.rules
-        gradient, of_weight = gradient.contiguous(), torch.empty_like(weight)
-        pairs = zip(
-            of_weight,
-            rules.inputs.split(rules.counts),
-            rules.outputs.split(rules.counts),
-            strict=True,
-        )
-        for matrix, inputs, outputs in pairs:
-            torch.mm(
-                features.index_select(0, inputs).T, gradient.index_select(0, outputs), out=matrix
-            )
-        needed = ctx.needs_input_grad[0]
-        return (
-            _convolve(gradient, weight.mT, rules.transposed()) if needed else None,
-            of_weight,
-            None,
-        )
+        (features, weight), rules = saved_input(ctx), ctx.rules
+        gradient = gradient.contiguous()
+        pairs = zip(*(rows.split(rules.counts) for rows in rules[:2]), strict=True)
+        of_weight = [
+            outer(features.index_select(0, i), gradient.index_select(0, o)) for i, o in pairs
+        ]
+        back = gradient, weight.mT, rules.transposed()
+        of_features = _Convolve.apply(*back) if ctx.needs_input_grad[0] else None
+        return of_features, torch.stack(of_weight), None

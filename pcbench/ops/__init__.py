@@ -7,7 +7,7 @@ it has: the result's last axis is `min(k, N)`.
 
 from pcbench.ops.boxes import box_iou, nms, points_in_boxes
 from pcbench.ops.distances import approximate_emd, chamfer, emd
-from pcbench.ops.grouping import group, max_pool
+from pcbench.ops.grouping import group, group_plus, max_pool
 from pcbench.ops.interpolation import interpolate
 from pcbench.ops.neighbours import ball_query, knn
 from pcbench.ops.sampling import farthest_points
@@ -20,6 +20,7 @@ __all__ = [
     "emd",
     "farthest_points",
     "group",
+    "group_plus",
     "interpolate",
     "knn",
     "max_pool",

@@ -1,9 +1,11 @@
 """Carrying a job out: train, evaluate, probe, record."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pcbench.catalog.tasks import find_task
 from pcbench.records import store
@@ -13,7 +15,7 @@ from pcbench.runner.evaluate import fit_and_score
 from pcbench.runner.job import Job
 from pcbench.runner.latency import measure_latency
 from pcbench.runner.memory import measure_memory
-from pcbench.runner.process import Stage, StageFailed, run_stage
+from pcbench.runner.process import Stage, StageFailed, started
 from pcbench.terminal import say
 
 MAX_ERROR_LENGTH = 1000
@@ -40,17 +42,27 @@ def execute(job: Job, results: Path, probes: Sequence[Stage] = PROBES) -> Record
 
 
 def measured(job: Job, stages: Sequence[Stage]) -> Record:
-    """The job's record, filled in by each stage in a process of its own."""
-    record = job.record
+    """The job's record, filled in by each stage in a process of its own.
+
+    The probes' processes start together, to share the time of their imports. The clock's comes
+    last, when the others have ended.
+    """
+    record, probes = job.record, [stage for stage in stages if stage is not fit_and_score]
+    probes.sort(key=lambda stage: stage is measure_latency)
     try:
-        for stage in stages:
-            if stage is measure_latency and not job.load:
+        for group in ([fit_and_score] * (fit_and_score in stages), probes):
+            if measure_latency in group and not job.load:
                 say("  measuring latency and memory")
-            result = run_stage(stage, job, STEADY_ALLOCATOR if stage in STEADY else {})
-            record = replace(record, **result)
+            with ExitStack() as stack:
+                for result in [stack.enter_context(_started(stage, job)) for stage in group]:
+                    record = replace(record, **result())
     except StageFailed as failure:
         return replace(record, error=_without_paths(str(failure)))
     return replace(record, status="ok")
+
+
+def _started(stage: Stage, job: Job) -> AbstractContextManager[Callable[[], dict[str, Any]]]:
+    return started(stage, job, STEADY_ALLOCATOR if stage in STEADY else {})
 
 
 def _weight_files(job: Job, results: Path) -> list[Path]:

@@ -1,13 +1,12 @@
 """The entry point of a stage's process: `python -m pcbench.runner.worker FOLDER`."""
 
+import gc
 import os
 import pickle
 import sys
 import threading
 import traceback
 from pathlib import Path
-
-import torch
 
 from pcbench.errors import users_frames
 from pcbench.runner.process import DOING, FAILURE, OUT_OF_MEMORY, RESULT, WORK
@@ -16,8 +15,13 @@ from pcbench.terminal import say
 
 def main(folder: Path) -> None:
     """Run the stage that the parent left in `folder`, and leave the outcome there."""
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    gc.disable()  # this imports torch, whose objects are all there to stay
     stage, job = pickle.loads((folder / WORK).read_bytes())
+    gc.freeze()
+    gc.enable()
+    if not os.read(0, 1):  # the parent's word to begin
+        return
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     try:
         job.compute.configure()
         result = stage(job, (folder / DOING).write_text)
@@ -29,6 +33,8 @@ def main(folder: Path) -> None:
 
 def cause_of(error: Exception) -> str:
     """One line that says what went wrong, and where."""
+    import torch
+
     out_of_memory = isinstance(error, MemoryError | torch.OutOfMemoryError)
     if out_of_memory or any(s in str(error) for s in ("can't allocate memory", "out of memory")):
         return OUT_OF_MEMORY

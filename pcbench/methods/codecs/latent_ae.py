@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
-from pcbench import ops
 from pcbench.methods.codecs.point_sets import RATES, PointSetCodec
 from pcbench.nn import mlp
 from pcbench.nn.exact import exact_mlp
@@ -22,7 +21,7 @@ class LatentAE(PointSetCodec):
         self.decoder.get_parameter("2.weight").detach().mul_(0.05)
 
     def analyse(self, xyz: Tensor) -> Tensor:
-        return ops.max_pool(self.encoder(xyz))
+        return self.encoder.pooled(xyz)
 
     def synthesise(self, codes: Tensor) -> Tensor:
         return self.decoder(codes).unflatten(1, (-1, 3))

@@ -3,7 +3,6 @@
 import torch
 from torch import Tensor, nn
 
-from pcbench import ops
 from pcbench.methods.completion.blocks import CODE, Fold, square
 from pcbench.nn import Dense, mlp
 from pcbench.tasks.completion import Completer
@@ -24,7 +23,7 @@ class AtlasNet(Completer):
         )
 
     def forward(self, partial: Tensor) -> Tensor:
-        code, grid = self.code(ops.max_pool(self.points(partial))), square(self.side, 0, 1, partial)
+        code, grid = self.code(self.points.pooled(partial)), square(self.side, 0, 1, partial)
         squares = grid.expand(len(self.patches), len(code), -1, -1)
         pairs = zip(
             self.patches, torch.rand_like(squares) if self.training else squares, strict=True

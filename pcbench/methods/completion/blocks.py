@@ -22,7 +22,7 @@ class StackedPointNet(nn.Module):
 
     def forward(self, xyz: Tensor) -> Tensor:
         x = self.first(xyz)
-        return ops.max_pool(self.last(self.join(ops.max_pool(x), x)))
+        return self.last.pooled(self.join(ops.max_pool(x), x))
 
     def load(self, weights: Published) -> None:
         weights.dense(self, sequence("first_conv", 2) + sequence("second_conv", 2))

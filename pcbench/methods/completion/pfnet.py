@@ -32,8 +32,10 @@ class CombinedMLP(nn.Module):
         self.layers, self.pooled = mlp([3, *widths]), pooled
 
     def forward(self, x: Tensor) -> Tensor:
-        outputs = [x := layer(x) for layer in self.layers]
-        return torch.cat([ops.max_pool(own) for own in outputs[: -self.pooled - 1 : -1]], -1)
+        *layers, last = self.layers
+        assert isinstance(last, Dense)
+        maxima = [ops.max_pool(x := layer(x)) for layer in layers]
+        return torch.cat([last.pooled(x), *maxima[: -self.pooled : -1]], -1)
 
 
 def _plain(channels: int, width: int, slope: float = 0) -> Dense:

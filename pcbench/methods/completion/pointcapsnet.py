@@ -6,7 +6,6 @@ The layers follow yongheng1991/3D-point-capsule-networks.
 import torch
 from torch import Tensor, nn
 
-from pcbench import ops
 from pcbench.nn import Dense, classifier, mlp
 from pcbench.tasks.completion import Completer
 
@@ -56,7 +55,8 @@ class PointCapsNet(Completer):
 
     def forward(self, partial: Tensor) -> Tensor:
         x = self.points(partial)
-        primary = squash(torch.stack([ops.max_pool(layer(x)) for layer in self.maps], -1).float())
+        maxima = [layer.pooled(x) for layer in self.maps if isinstance(layer, Dense)]
+        primary = squash(torch.stack(maxima, -1).float())
         capsules = route(primary, self.weight)
         places = self.get_buffer("places").expand(-1, len(x), -1, -1)
         pairs = zip(

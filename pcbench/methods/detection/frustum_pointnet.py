@@ -64,7 +64,7 @@ class Regressor(nn.Module):
         self.points, self.head = mlp([3, *points]), head([points[-1] + classes, *widths])
 
     def forward(self, xyz: Tensor, one_hot: Tensor) -> Tensor:
-        return self.head(torch.cat([ops.max_pool(self.points(xyz)), one_hot], 1)).float()
+        return self.head(torch.cat([self.points.pooled(xyz), one_hot], 1)).float()
 
 
 class FrustumPointNet(StagedDetector):
@@ -137,7 +137,7 @@ class FrustumPointNet(StagedDetector):
 
     def _estimate(self, points: Tensor, labels: Tensor) -> Estimate:
         one_hot, local = F.one_hot(labels, len(self.priors)).float(), self.local(points)
-        code = torch.cat([ops.max_pool(self.whole(local)), one_hot], 1)
+        code = torch.cat([self.whole.pooled(local), one_hot], 1)
         mask = self.mask(self.join(code, local))[..., 0].float()
         # Where no point is likely enough, the likelier ones stand in.
         chosen = mask >= (mask.amax(1, keepdim=True) - 1).clamp(max=0)

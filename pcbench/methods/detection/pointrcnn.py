@@ -96,4 +96,4 @@ class PointRCNN(TwoStage):
         xyz, x = local[..., :3], self.merge(torch.cat([self.local(local), features], -1))
         for level in self.region_levels:
             xyz, x = level(xyz, x)
-        return self.head(ops.max_pool(self.whole(torch.cat([xyz, x], -1))))
+        return self.head(self.whole.pooled(torch.cat([xyz, x], -1)))

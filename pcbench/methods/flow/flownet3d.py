@@ -43,8 +43,8 @@ class FlowEmbedding(nn.Module):
         (xyz, own), (others, theirs) = source, target
         of_offsets, of_theirs, of_own = self.first.split([3, theirs.shape[-1], own.shape[-1]])
         x = of_offsets(ops.group(others, members) - xyz[:, :, None])
-        x = x + ops.group(of_theirs(theirs), members) + of_own(own)[:, :, None]
-        return ops.max_pool(self.rest(self.first.activate(x)))
+        x = ops.group_plus(of_theirs(theirs), members, x.add_(of_own(own)[:, :, None]))
+        return self.rest.pooled(self.first.activate(x))
 
 
 class SetUpConv(nn.Module):

@@ -12,6 +12,8 @@ from torch import Tensor, nn
 
 from pcbench import ops
 from pcbench.nn import Dense, GroupPooling, classifier
+from pcbench.nn.attention import attend
+from pcbench.nn.norm import normalised
 from pcbench.nn.published import Published, State, counts, numbered
 from pcbench.tasks.segmentation import Segmenter
 
@@ -49,14 +51,12 @@ class Block(nn.Module):
 
     def forward(self, x: Tensor, level: Level) -> Tensor:
         y, position = self.before(x), self.position(level.offsets)
-        relation = ops.group(self.key(y), level.neighbours) - self.query(y)[:, :, None] + position
-        relation = self.relation_norm(relation.flatten(0, 2)).relu_().view(relation.shape)
-        weights = self.weigh(relation).softmax(2)[..., None, :]
-        values = (ops.group(self.value(y), level.neighbours) + position).unflatten(
-            -1, (SHARING, -1)
-        )
-        y = self.output_norm((values * weights).sum(2).reshape(-1, x.shape[-1])).relu_()
-        return self.after(y.view(x.shape), residual=x)
+        relation = ops.group_plus(self.key(y), level.neighbours, position)
+        relation.add_(-self.query(y)[:, :, None])
+        weights = self.weigh(normalised(self.relation_norm, relation, reuse=True))
+        values = ops.group_plus(self.value(y), level.neighbours, position)
+        y = normalised(self.output_norm, attend(weights, values), reuse=True)
+        return self.after(y, residual=x)
 
     def load(self, weights: Published, at: str) -> None:
         layer = f"{at}.transformer2.linear_"

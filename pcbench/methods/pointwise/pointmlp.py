@@ -46,13 +46,13 @@ class Stage(nn.Module):
         chosen = ops.farthest_points(xyz, min(self.centres, xyz.shape[1]))
         centres, anchors = ops.group(xyz, chosen), ops.group(features, chosen)
         _, members = ops.knn(centres, xyz, self.k)
-        spread = _deviation(ops.group(features, members) - anchors[:, :, None])
+        spread = _deviation(ops.group_plus(features, members, -anchors))
         # The transfer layer reads [alpha (f_j - f_i) / spread + beta, f_i]. Being linear, it
         # splits into a product for each point j and one for each centre i.
         a, b = self.transfer.linear.weight.chunk(2, dim=1)
         theirs = linear(features * (self.alpha / (spread + 1e-5)), a)
         own = linear(anchors, b, a @ self.beta) - ops.group(theirs, chosen)
-        groups = self.transfer.activate(ops.group(theirs, members) + own[:, :, None])
+        groups = self.transfer.activate(ops.group_plus(theirs, members, own))
         return centres, self.post(ops.max_pool(self.pre(groups)))
 
 

@@ -6,8 +6,7 @@ The layers follow yanx27/Pointnet_Pointnet2_pytorch; the vanilla form, vinits5/l
 import torch
 from torch import Tensor, nn
 
-from pcbench import ops
-from pcbench.nn import Dense, Join, classifier, mlp
+from pcbench.nn import MLP, Dense, Join, classifier, mlp
 from pcbench.nn.published import Published, State, counts, numbered
 from pcbench.tasks.classification import Classifier
 from pcbench.tasks.config import Recipe
@@ -28,7 +27,7 @@ class TNet(nn.Module):
             nn.init.zeros_(parameter)
 
     def forward(self, x: Tensor) -> Tensor:
-        entries = self.entries(self.hidden(ops.max_pool(self.points(x))))
+        entries = self.entries(self.hidden(self.points.pooled(x)))
         return entries.view(-1, self.size, self.size) + torch.eye(self.size, device=x.device)
 
     def load(self, weights: Published, prefix: str) -> None:
@@ -44,14 +43,14 @@ class Encoder(nn.Module):
         self.align_input = TNet(in_channels, 3)
         self.embed = Dense(in_channels, 64)
         self.align_features = TNet(64, 64)
-        self.lift = nn.Sequential(Dense(64, 128), Dense(128, 1024, slope=1))
+        self.lift = MLP(Dense(64, 128), Dense(128, 1024, slope=1))
 
     def forward(self, points: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         xyz = points[..., :3] @ self.align_input(points)
         features = self.embed(torch.cat([xyz, points[..., 3:]], -1))
         alignment = self.align_features(features)
         features = features @ alignment
-        return features, ops.max_pool(self.lift(features)), alignment
+        return features, self.lift.pooled(features), alignment
 
     def load(self, weights: Published) -> None:
         self.align_input.load(weights, "feat.stn")
@@ -134,7 +133,7 @@ class VanillaPointNet(Classifier):
         self.head = classifier([1024, 512, 256, num_classes], [dropout, dropout])
 
     def forward(self, points: Tensor) -> Tensor:
-        return self.head(ops.max_pool(self.points(points)))
+        return self.head(self.points.pooled(points))
 
     @classmethod
     def published_args(cls, state: State) -> dict[str, int]:

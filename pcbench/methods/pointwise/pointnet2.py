@@ -8,7 +8,6 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from pcbench import ops
 from pcbench.nn import Ball, FeaturePropagation, SetAbstraction, classifier, mlp
 from pcbench.nn.published import Published, State, counts, numbered
 from pcbench.tasks.classification import Classifier
@@ -120,7 +119,7 @@ class PointNet2(Classifier):
         xyz, features = points[..., :3], points[..., 3:]
         for level in self.levels:
             xyz, features = level(xyz, features)
-        return self.head(ops.max_pool(self.whole(torch.cat([xyz, features], -1))))
+        return self.head(self.whole.pooled(torch.cat([xyz, features], -1)))
 
     @classmethod
     def published_args(cls, state: State) -> dict[str, int]:

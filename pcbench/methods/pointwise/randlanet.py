@@ -12,6 +12,7 @@ from torch.nn import functional as F
 
 from pcbench import ops
 from pcbench.nn import Dense
+from pcbench.nn.attention import attend
 from pcbench.nn.published import Published, State, counts, numbered, shape_of
 from pcbench.tasks.segmentation import Segmenter
 
@@ -31,7 +32,7 @@ class AttentivePooling(nn.Module):
     def forward(self, code: Tensor, features: Tensor, neighbours: Tensor) -> tuple[Tensor, Tensor]:
         code = self.encode(code)
         joined = torch.cat([ops.group(features, neighbours), code], -1)
-        return code, self.mix((self.score(joined).softmax(2) * joined).sum(2))
+        return code, self.mix(attend(self.score(joined), joined))
 
 
 class DilatedResidual(nn.Module):
@@ -100,7 +101,9 @@ class RandLANet(Segmenter):
         x = self.bottom(x)
         for layer, (finer, skip) in zip(self.decoder, reversed(levels), strict=True):
             nearest = ops.knn(finer, xyz, 1)[1][..., 0]
-            xyz, x = finer, layer(torch.cat([skip, ops.group(x, nearest)], -1))
+            assert isinstance(layer, Dense)
+            of_skip, of_coarse = layer.split([skip.shape[-1], x.shape[-1]])
+            xyz, x = finer, layer.activate(of_skip(skip).add_(ops.group(of_coarse(x), nearest)))
         return self.head(x)
 
     @classmethod

@@ -11,6 +11,7 @@ from torch.nn import functional as F
 
 from pcbench.methods.projection.polar import CellEncoder
 from pcbench.nn import SparseConv
+from pcbench.nn.norm import normalised
 from pcbench.ops.projection import polar_cells
 from pcbench.ops.voxels import Triple, Voxels, cloud_of_each
 from pcbench.tasks.segmentation import Segmenter
@@ -33,7 +34,8 @@ class Chain(nn.Module):
 
     def forward(self, x: Tensor, sites: Voxels) -> Tensor:
         for kernel, convolve, norm in zip(self.kernels, self.convolutions, self.norms, strict=True):
-            x = norm(F.leaky_relu(convolve(x, sites.submanifold(kernel))))
+            assert isinstance(norm, nn.BatchNorm1d)
+            x = normalised(norm, F.leaky_relu_(convolve(x, sites.submanifold(kernel))), slope=1)
         return x
 
 

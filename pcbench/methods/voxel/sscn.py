@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from pcbench.nn import Dense, SparseConv
+from pcbench.nn.norm import normalised
 from pcbench.ops.voxels import Rules, Triple, Voxels, cloud_of_each, pool, without_position
 from pcbench.tasks.segmentation import Segmenter
 
@@ -23,7 +24,7 @@ class Unit(nn.Module):
         self.norm, self.convolve = nn.BatchNorm1d(channels), SparseConv(channels, width, kernel)
 
     def forward(self, x: Tensor, rules: Rules) -> Tensor:
-        return self.convolve(self.norm(x).relu_(), rules)
+        return self.convolve(normalised(self.norm, x), rules)
 
 
 class UNet(nn.Module):
@@ -68,4 +69,6 @@ class SparseUNet(Segmenter):
         sites, rows = Voxels.occupied(cloud_of_each(points), cells)
         x = pool(without_position(points), rows, len(sites), "mean")
         x = self.unet(self.embed(x, sites.submanifold(CUBE)), sites)
-        return self.head(self.norm(x).relu_()).index_select(0, rows).unflatten(0, points.shape[:2])
+        return (
+            self.head(normalised(self.norm, x)).index_select(0, rows).unflatten(0, points.shape[:2])
+        )

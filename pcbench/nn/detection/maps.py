@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from pcbench.nn.convolution import Convolution, convolve
 from pcbench.nn.dense import Layer
 
 EPS = 1e-3
@@ -16,6 +17,8 @@ EPS = 1e-3
 
 class MapConv(Layer):
     """Convolution, batch norm and ReLU. It divides both sides by `stride`; if `up`, multiplies."""
+
+    linear: Convolution
 
     def __init__(
         self,
@@ -38,8 +41,7 @@ class MapConv(Layer):
         self.norm, self.slope = nn.BatchNorm2d(width, EPS), slope
 
     def forward(self, x: Tensor, residual: Tensor | None = None) -> Tensor:
-        assert self.norm
-        return self._rectify(self.norm(self.linear(x)), residual)
+        return self.activate(convolve(self.linear, x), residual)
 
 
 def convolutions(channels: int, width: int, depth: int, stride: int = 1) -> nn.Sequential:

@@ -28,8 +28,7 @@ class SparseLayer(Layer):
         self.slope = 0
 
     def forward(self, x: Tensor, rules: Rules, residual: Tensor | None = None) -> Tensor:
-        assert self.norm
-        return self._rectify(self.norm(self.linear(x, rules)), residual)
+        return self.activate(self.linear(x, rules), residual)
 
 
 class Submanifold(nn.ModuleList):
