@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test test-slow lint speed gate-rates
+.PHONY: install demo test test-slow test-gpu lint speed gate-rates
 
 # Each target installs what it needs, once: a stamp file marks each finished install.
 install: .venv/.base
@@ -16,6 +16,13 @@ test: .venv/.dev
 test-slow: .venv/.dev
 	$(BIN)/pytest -m slow
 
+# The probes' checks and the race need the GPU to themselves.
+test-gpu: .venv/.dev
+	$(BIN)/python -c 'import sys, torch; sys.exit(not torch.cuda.is_available() and "no GPU")'
+	OMP_NUM_THREADS=2 $(BIN)/pytest -n 8 -m 'not slow' -k 'cuda and not probe'
+	$(BIN)/pytest -m gpu -k probe
+	$(BIN)/python tests/speed/gpu.py
+
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -24,8 +31,10 @@ lint: .venv/.dev
 
 speed: .venv/.speed
 	$(BIN)/python tests/speed/compare.py
+	$(BIN)/python tests/speed/harness.py
 	$(BIN)/python tests/speed/scaling.py
 	$(BIN)/python tests/speed/reading.py
+	$(BIN)/python tests/speed/gpu.py
 
 gate-rates: .venv/.base
 	$(BIN)/python tests/speed/gate_rates.py

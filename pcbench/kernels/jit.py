@@ -10,10 +10,9 @@ from numba import njit
 from pcbench.kernels.threads import together
 
 F = TypeVar("F", bound=Callable[..., Any])
-T = TypeVar("T")
 
-# Fewer elementary steps than this (about 0.1 ms) do not repay waking a thread.
-STEPS_PER_THREAD = 800_000
+# Fewer elementary steps than this (about 0.2 ms) do not repay waking a thread.
+STEPS_PER_THREAD = 1_600_000
 
 
 def kernel(function: F) -> F:
@@ -35,12 +34,7 @@ def spans(rows: int, steps_per_row: int, threads: int) -> list[tuple[int, int]]:
 
 def spread(work: Callable[[int, int], None], rows: int, steps_per_row: int, threads: int) -> None:
     """Call `work(start, stop)` over `range(rows)`, on as many threads as the job repays."""
-    gathered(work, rows, steps_per_row, threads)
-
-
-def gathered(work: Callable[[int, int], T], rows: int, steps_per_row: int, threads: int) -> list[T]:
-    """The same, with the calls' results in their order."""
-    return together([partial(work, *span) for span in spans(rows, steps_per_row, threads)], threads)
+    together([partial(work, *span) for span in spans(rows, steps_per_row, threads)], threads)
 
 
 def each(work: Callable[[int], None], count: int, steps_each: int, threads: int) -> None:

@@ -4,123 +4,175 @@ The numbers are read as one run of vectors, so their count is a multiple of `WID
 constants are repeated to a *period* of whole vectors, which suits any count of channels.
 """
 
-import math
-from collections.abc import Callable
-from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-from pcbench.kernels.jit import gathered, kernel
+from pcbench.kernels.jit import kernel
 from pcbench.kernels.lanes import WIDTH, multiply_add, put, take, where, zeros
+from pcbench.kernels.team import Team, in_parts, parts_for
 from pcbench.types import Array
-
-T = TypeVar("T")
 
 # A period has at least so many numbers, so that no sum waits for the one before.
 SHORTEST = 8 * WIDTH
 # Sums move from float32 to float64 after so many periods.
 PERIODS_A_SUM = 64
-NOTHING = np.empty(0, np.float32)
-
-
-def moments(y: Array, threads: int) -> tuple[Array, Array]:
-    """Each channel's mean and variance over `y (R, C)`, in float64."""
-    guess = y[:: len(y) // 32 | 1].mean(0)  # sums about it do not cancel
-    first, second = _summed(partial(_moments, y.reshape(-1)), y, guess[None], threads) / len(y)
-    return guess + first, np.maximum(second - first**2, 0)
-
-
-def activate(
-    y: Array, affine: Array, slope: float, residual: Array | None, out: Array, threads: int
-) -> None:
-    """`out = leaky_relu(y * affine[0] + affine[1] + residual)`. `out` may be `y`."""
-    added = NOTHING if residual is None else residual.reshape(-1)
-    work = partial(_activate, y.reshape(-1), added, float(slope), out.reshape(-1))
-    _over(work, y, affine, threads)
-
-
-def gradients(
-    given: Array, y: Array, table: Array, slope: float, out: Array, threads: int
-) -> tuple[Array, Array]:
-    """Write the gradient of `y` to `out`, and return those of the norm's weight and bias.
-
-    `table` holds the scale and shift that were applied, the batch's mean, and 1 / its deviation.
-    """
-    arrays = given.reshape(-1), y.reshape(-1), float(slope)
-    of_bias, about_mean = _summed(partial(_gradient_sums, *arrays), y, table, threads)
-    scale, inverse = table[0], table[3]
-    terms = -scale / len(y) * np.stack([about_mean * inverse**2, of_bias])
-    _over(partial(_gradient, *arrays, out.reshape(-1)), y, np.vstack([table[:3], terms]), threads)
-    return (about_mean * inverse).astype(np.float32), of_bias.astype(np.float32)
-
-
-def _over(work: Callable[[Array, int, int], T], y: Array, table: Array, threads: int) -> list[T]:
-    """Call `work(table, start, stop)` on runs of whole periods of the numbers."""
-    period = math.lcm(y.shape[1], SHORTEST if y.shape[1] < SHORTEST else WIDTH)
-    repeated = np.empty((len(table), period // y.shape[1], y.shape[1]), np.float32)
-    repeated[:] = table[:, None]
-
-    def run(start: int, stop: int) -> T:
-        return work(repeated.reshape(-1, period), start * period, min(stop * period, y.size))
-
-    return gathered(run, -(-y.size // period), 6 * period, threads)
-
-
-def _summed(work: Callable[..., Array], y: Array, table: Array, threads: int) -> Array:
-    return sum(_over(work, y, table, threads)).reshape(2, -1, y.shape[1]).sum(1)  # type: ignore[union-attr]
+NOTHING = np.empty((0, 0), np.float32)
 
 
 @kernel
-def _moments(y: Array, table: Array, start: int, stop: int) -> Array:
+def moments(y: Array, team: Team) -> Array:
+    """Each channel's mean and variance over `y (R, C)`, as `(2, C)`."""
+    rows, channels = y.shape
+    out, step = np.zeros((2, channels), np.float32), rows // 32 | 1
+    for row in range(0, rows, step):  # sums about this guess at the mean do not cancel
+        for c in range(channels):
+            out[0, c] += y[row, c] / np.float32(-(-rows // step))
+    table, periods, parts = _laid_out(out, y, team)
+    totals = np.zeros((parts, 2 * table.shape[1]))
+    _moments(team, parts, periods, (y, table, totals))
+    sums = _by_channel(totals, channels)
+    for c in range(channels):
+        offset = sums[0, c] / rows
+        variance = sums[1, c] / rows - offset * offset
+        out[0, c], out[1, c] = out[0, c] + offset, 0 if variance < 0 else variance
+    return out
+
+
+@kernel
+def table_of(mean: Array, variance: Array, weight: Array, bias: Array, eps: float) -> Array:
+    """`(4, C)`: the norm's scale and shift, the mean, and 1 / the deviation."""
+    table = np.empty((4, len(mean)), np.float32)
+    for c in range(len(mean)):
+        inverse = 1 / np.sqrt(variance[c] + eps)
+        table[0, c], table[2, c], table[3, c] = weight[c] * inverse, mean[c], inverse
+        table[1, c] = bias[c] - np.float64(mean[c]) * table[0, c]
+    return table
+
+
+@kernel
+def track(means: Array, variances: Array, batch: Array, count: int, share: float) -> None:
+    """Move running statistics towards the `moments` of a batch of `count` rows."""
+    for c in range(len(means)):
+        means[c] += share * (batch[0, c] - means[c])
+        variances[c] += share * (batch[1, c] * count / (count - 1) - variances[c])
+
+
+@kernel
+def activate(y: Array, table: Array, slope: float, residual: Array, out: Array, team: Team) -> None:
+    """`out = leaky_relu(y * scale + shift + residual)`. `out` may be `y`; see `NOTHING`."""
+    repeated, periods, parts = _laid_out(table, y, team)
+    _activate(team, parts, periods, (y, residual, slope, out, repeated))
+
+
+@kernel
+def gradients(given: Array, y: Array, table: Array, slope: float, out: Array, team: Team) -> Array:
+    """Write the gradient of `y` to `out`, and return those of the norm's weight and bias."""
+    (rows, channels), (repeated, periods, parts) = y.shape, _laid_out(table, y, team)
+    totals = np.zeros((parts, 2 * repeated.shape[1]))
+    _gradient_sums(team, parts, periods, (given, y, slope, repeated, totals))
+    sums, terms = _by_channel(totals, channels), np.empty((2, channels), np.float32)
+    of_norm = np.empty((2, channels), np.float32)
+    for c in range(channels):
+        of_norm[0, c], of_norm[1, c] = sums[1, c] * table[3, c], sums[0, c]
+        terms[0, c] = -table[0, c] * table[3, c] * of_norm[0, c] / rows
+        terms[1, c] = -table[0, c] * of_norm[1, c] / rows
+    _gradient(team, parts, periods, (given, y, slope, out, repeated, _laid_out(terms, y, team)[0]))
+    return of_norm
+
+
+@kernel
+def _laid_out(table: Array, y: Array, team: Team) -> tuple[Array, int, int]:
+    """The table repeated to a period, and the counts of the periods in `y` and of parts."""
+    channels = period = y.shape[1]
+    while period % WIDTH or period < SHORTEST:
+        period += channels
+    repeated = np.empty((len(table), period), np.float32)
+    for row in range(len(table)):
+        for start in range(0, period, channels):
+            for c in range(channels):
+                repeated[row, start + c] = table[row, c]
+    periods = -(-y.size // period)
+    return repeated, periods, parts_for(team, periods, period)
+
+
+@kernel
+def _by_channel(totals: Array, channels: int) -> Array:
+    sums, period = np.zeros((2, channels)), totals.shape[1] // 2
+    for own in totals:
+        for start in range(0, 2 * period, channels):
+            for c in range(channels):
+                sums[start // period, c] += own[start + c]
+    return sums
+
+
+@in_parts
+@kernel
+def _moments(y: Array, table: Array, totals: Array, part: int, start: int, stop: int) -> None:
     period, zero = table.shape[1], zeros(WIDTH)
-    totals, sums = np.zeros(2 * period), np.zeros(2 * period, np.float32)
-    for count, base in enumerate(range(start, stop, period)):
-        for c in range(0, min(period, stop - base), WIDTH):
-            own = take(y, base + c, zero) - take(table, c, zero)
+    sums = np.zeros(2 * period, np.float32)
+    for number in range(start, stop):
+        for c in range(0, min(period, y.size - number * period), WIDTH):
+            own = take(y, number * period + c, zero) - take(table, c, zero)
             _add(sums, c, period, own, own)
-        if count % PERIODS_A_SUM == 0 or base + period >= stop:
-            _move(sums, totals)
-    return totals
+        if number % PERIODS_A_SUM == 0 or number == stop - 1:
+            _move(sums, totals, part)
 
 
+@in_parts
 @kernel
 def _activate(
-    y: Array, residual: Array, slope: float, out: Array, table: Array, start: int, stop: int
+    y: Array, residual: Array, slope: float, out: Array, table: Array, _: int, start: int, stop: int
 ) -> None:
     period, zero = table.shape[1], zeros(WIDTH)
-    for base in range(start, stop, period):
-        for c in range(0, min(period, stop - base), WIDTH):
+    for base in range(start * period, stop * period, period):
+        for c in range(0, min(period, y.size - base), WIDTH):
             z = _affine(take(y, base + c, zero), table, c)
             if len(residual):
                 z = z + take(residual, base + c, zero)
             put(out, base + c, where(z < zero, multiply_add(z, slope, zero), z))
 
 
+@in_parts
 @kernel
 def _gradient_sums(
-    given: Array, y: Array, slope: float, table: Array, start: int, stop: int
-) -> Array:
+    given: Array,
+    y: Array,
+    slope: float,
+    table: Array,
+    totals: Array,
+    part: int,
+    start: int,
+    stop: int,
+) -> None:
     period = table.shape[1]
-    totals, sums = np.zeros(2 * period), np.zeros(2 * period, np.float32)
-    for count, base in enumerate(range(start, stop, period)):
-        for c in range(0, min(period, stop - base), WIDTH):
-            passed, centred = _passed(given, y, slope, table, base + c, c)
+    sums = np.zeros(2 * period, np.float32)
+    for number in range(start, stop):
+        for c in range(0, min(period, y.size - number * period), WIDTH):
+            passed, centred = _passed(given, y, slope, table, number * period + c, c)
             _add(sums, c, period, passed, centred)
-        if count % PERIODS_A_SUM == 0 or base + period >= stop:
-            _move(sums, totals)
-    return totals
+        if number % PERIODS_A_SUM == 0 or number == stop - 1:
+            _move(sums, totals, part)
 
 
+@in_parts
 @kernel
 def _gradient(
-    given: Array, y: Array, slope: float, out: Array, table: Array, start: int, stop: int
+    given: Array,
+    y: Array,
+    slope: float,
+    out: Array,
+    table: Array,
+    terms: Array,
+    _: int,
+    start: int,
+    stop: int,
 ) -> None:
     period, zero = table.shape[1], zeros(WIDTH)
-    for base in range(start, stop, period):
-        for c in range(0, min(period, stop - base), WIDTH):
+    for base in range(start * period, stop * period, period):
+        for c in range(0, min(period, y.size - base), WIDTH):
             passed, centred = _passed(given, y, slope, table, base + c, c)
-            of_batch = _affine(centred, table, 3 * period + c)
+            of_batch = _affine(centred, terms, c)
             put(out, base + c, multiply_add(passed, take(table, c, zero), of_batch))
 
 
@@ -146,7 +198,7 @@ def _add(sums: Array, c: int, period: int, a: Any, b: Any) -> None:
 
 
 @kernel
-def _move(sums: Array, totals: Array) -> None:
+def _move(sums: Array, totals: Array, part: int) -> None:
     for c in range(len(sums)):
-        totals[c] += sums[c]
+        totals[part, c] += sums[c]
         sums[c] = 0

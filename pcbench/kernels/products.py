@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numba.core.codegen import get_host_cpu_features
 
-from pcbench.kernels.jit import gathered, kernel
+from pcbench.kernels.jit import kernel
 from pcbench.kernels.lanes import WIDTH, multiply_add, put, take, zeros
+from pcbench.kernels.team import Team, in_parts, parts_for
 from pcbench.types import Array
 
 # Six rows of this many columns are summed in registers, and a panel of DEPTH rows fits in L1.
@@ -72,16 +73,30 @@ def _by_panel(
                 put(sums, place, totals[n] + take(sums, place, zero) if add else totals[n])
 
 
-def outer_sum(a: Array, b: Array, threads: int) -> Array:
+@kernel
+def outer_sum(a: Array, b: Array, team: Team) -> Array:
     """`a (R, C).T @ b (R, D)`, for many rows and a D that is a multiple of `WIDTH`."""
     (rows, channels), width = a.shape, b.shape[1]
-    columns = np.arange(channels)
+    parts = parts_for(team, rows // DEPTH, DEPTH * channels * width // WIDTH)
+    totals = np.empty((parts, channels, width), np.float32)
+    _outer_sums(team, parts, rows, (a, b, totals))
+    return added_up(totals)
 
-    def part(start: int, stop: int) -> Array:
-        total = np.zeros((channels, width), np.float32)
-        left = a[start:stop].reshape(-1), columns, channels
-        right = b[start:stop].reshape(-1), width, stop - start, width
-        product(left, right, (total.reshape(-1), columns * width), True)
-        return total
 
-    return np.add.reduce(gathered(part, rows, (channels + 32) * width // WIDTH, threads))
+@kernel
+def added_up(parts: Array) -> Array:
+    """The sum over the first axis, in place of its first entry."""
+    flat = parts.reshape(len(parts), -1)
+    for part in range(1, len(parts)):
+        for i in range(flat.shape[1]):
+            flat[0, i] += flat[part, i]
+    return parts[0]
+
+
+@in_parts
+@kernel
+def _outer_sums(a: Array, b: Array, totals: Array, part: int, start: int, stop: int) -> None:
+    columns, width = np.arange(a.shape[1]), b.shape[1]
+    left = a.reshape(-1)[start * len(columns) :], columns, len(columns)
+    right = b.reshape(-1)[start * width :], width, stop - start, width
+    product(left, right, (totals[part].reshape(-1), columns * width), False)

@@ -25,8 +25,7 @@ def together(calls: Sequence[Callable[[], T]], threads: int) -> list[T]:
     if len(calls) == 1:
         return [calls[0]()]
     # A smaller team would make OpenMP end its other threads, and start them again later.
-    whole = len(calls) == threads and os.getpid() == _FIRST_PROCESS
-    if whole and "torch" in sys.modules and _openmp():
+    if len(calls) == team(threads)[1]:
         return _on_team(calls)
     jobs = [_pool(os.getpid()).submit(call) for call in calls[1:]]
     try:
@@ -34,6 +33,17 @@ def together(calls: Sequence[Callable[[], T]], threads: int) -> list[T]:
     finally:
         wait(jobs)
     return [own, *(job.result() for job in jobs)]
+
+
+def team(threads: int) -> tuple[int, int]:
+    """For `kernels.team`. Without OpenMP it is one thread."""
+    usable = os.getpid() == _FIRST_PROCESS and "torch" in sys.modules and _openmp()
+    return (_entry(), threads) if usable else (0, 1)
+
+
+@cache
+def _entry() -> int:
+    return ctypes.cast(_openmp().GOMP_parallel, ctypes.c_void_p).value or 0
 
 
 def _on_team(calls: Sequence[Callable[[], T]]) -> list[T]:

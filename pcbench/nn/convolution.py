@@ -9,11 +9,15 @@ from pcbench.nn import winograd
 from pcbench.nn.tuned import is_tuned, save_input, saved_input
 
 Convolution = nn.Conv2d | nn.ConvTranspose2d
+_WORTH_REMAKING = 2**19
 
 
 def convolve(layer: Convolution, x: Tensor) -> Tensor:
     """`layer(x)`, for a layer that pads with a number of zeros."""
     if not (is_tuned(x) and x.ndim == 4 and x.shape[1] == layer.in_channels):
+        return layer(x)
+    saves_memory = torch.is_grad_enabled() and x.numel() >= _WORTH_REMAKING
+    if not (saves_memory or _suits_winograd(layer, x)):
         return layer(x)
     return _Convolve.apply(x, layer.weight, layer.bias, layer)
 

@@ -12,7 +12,7 @@ from torch.nn import functional as F
 
 from pcbench.kernels.lanes import WIDTH
 from pcbench.kernels.products import outer_sum
-from pcbench.nn.tuned import is_tuned, rows_of, save_input, saved_input
+from pcbench.nn.tuned import is_tuned, padded, rows_of, save_input, saved_input, team
 
 # A smaller product does not repay oneDNN's call, unless merely reading its weights takes long.
 _FEWEST_ROWS, _FEWEST_ROWS_WITH_GRADIENT, _LARGE_WEIGHT = 16, 128, 2**19
@@ -43,8 +43,10 @@ def outer(a: Tensor, b: Tensor) -> Tensor:
     if torch.is_grad_enabled() or len(a) < _FEWEST_ROWS_WITH_GRADIENT or not is_tuned(a):
         return a.T @ b
     if b.shape[1] % WIDTH:
-        return a.T @ b if a.shape[1] % WIDTH else outer(b, a).T.contiguous()
-    return torch.from_numpy(outer_sum(rows_of(a), rows_of(b), torch.get_num_threads()))
+        if a.shape[1] % WIDTH == 0:
+            return outer(b, a).T.contiguous()
+        return outer(a, padded(b))[:, : b.shape[1]].contiguous()
+    return torch.from_numpy(outer_sum(rows_of(a), rows_of(b), team()))
 
 
 class _Linear(torch.autograd.Function):

@@ -5,14 +5,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from pcbench.kernels import norms
 from pcbench.kernels.lanes import WIDTH
 from pcbench.nn.linear import rectified
-from pcbench.nn.tuned import is_tuned, refuse_second_order, rows_of
+from pcbench.nn.tuned import is_tuned, refuse_second_order, rows_of, team
 from pcbench.types import Array
 
 Norm = nn.BatchNorm1d | nn.BatchNorm2d
@@ -34,7 +33,7 @@ def normalised(
         if norm.training:
             return _Normalise.apply(y, norm.weight, norm.bias, added, norm, slope)
         if not torch.is_grad_enabled():
-            return _activated(image, slope, y, torch.stack(affine(norm)), added, reuse)
+            return _activated(image, slope, y, _table(norm, *_running(norm)), added, reuse)
     # Changing a view in place would make autograd copy it, so the view comes last.
     z = norm(y if image else y.reshape(-1, y.shape[-1]))
     if residual is not None:
@@ -54,15 +53,24 @@ def affine(norm: Norm) -> tuple[Tensor, Tensor]:
     return scale, norm.bias.addcmul(norm.running_mean, scale, value=-1)
 
 
-@torch.no_grad()
-def track(norm: Norm, mean: Tensor, variance: Tensor, count: int) -> None:
-    """Move the running statistics towards those of a batch of `count` rows."""
-    assert norm.running_mean is not None and norm.running_var is not None
+def track(norm: Norm, moments: Array, count: int) -> None:
+    """Move the running statistics towards the mean and variance of a batch of `count` rows."""
     assert norm.num_batches_tracked is not None
-    norm.num_batches_tracked.add_(1)
-    share = 1 / int(norm.num_batches_tracked) if norm.momentum is None else norm.momentum
-    norm.running_mean.lerp_(mean, share)
-    norm.running_var.lerp_(variance * (count / (count - 1)), share)
+    batches = norm.num_batches_tracked.numpy()
+    batches += 1
+    share = 1 / int(batches) if norm.momentum is None else norm.momentum
+    norms.track(*_running(norm), moments, count, share)
+
+
+def _running(norm: Norm) -> tuple[Array, Array]:
+    means, variances = norm.running_mean, norm.running_var
+    assert means is not None and variances is not None
+    return means.numpy(), variances.numpy()
+
+
+def _table(norm: Norm, means: Array, variances: Array) -> Tensor:
+    weight, bias = norm.weight.numpy(force=True), norm.bias.numpy(force=True)
+    return torch.from_numpy(norms.table_of(means, variances, weight, bias, norm.eps))
 
 
 def _rows(x: Tensor, image: bool) -> Array:
@@ -83,8 +91,8 @@ def _activated(
 ) -> Tensor:
     y = _laid_out(y, image)
     out = y if reuse else torch.empty_like(y)
-    added, threads = None if residual is None else _rows(residual, image), torch.get_num_threads()
-    norms.activate(_rows(y, image), table.numpy()[:2], slope, added, _rows(out, image), threads)
+    added = norms.NOTHING if residual is None else _rows(residual, image)
+    norms.activate(_rows(y, image), table.numpy(), float(slope), added, _rows(out, image), team())
     return out
 
 
@@ -110,12 +118,9 @@ class _Normalise(torch.autograd.Function):
     ) -> Tensor:
         ctx.image, ctx.slope = isinstance(norm, nn.BatchNorm2d), slope
         y = _laid_out(y, ctx.image)
-        mean, variance = norms.moments(_rows(y, ctx.image), torch.get_num_threads())
-        inverse = (variance + norm.eps) ** -0.5
-        scale = weight.detach().numpy() * inverse
-        shift = bias.detach().numpy() - mean * scale
-        table = torch.from_numpy(np.array([scale, shift, mean, inverse, variance], np.float32))
-        track(norm, table[2], table[4], y.numel() // len(mean))
+        moments = norms.moments(_rows(y, ctx.image), team())
+        track(norm, moments, y.numel() // norm.num_features)
+        table = _table(norm, *moments)
         out = _activated(ctx.image, slope, y, table, residual)
         ctx.save_for_backward(y, table, None if residual is None else out)
         if residual is None:
@@ -129,7 +134,6 @@ class _Normalise(torch.autograd.Function):
         (y, table, out), slope, image = ctx.saved_tensors, ctx.slope, ctx.image
         if out is not None:
             given, slope = torch.ops.aten.leaky_relu_backward(given, out, slope, True), 1
-        of_y, threads = torch.empty_like(y), torch.get_num_threads()
-        arrays = _rows(given, image), _rows(y, image), table.numpy()[:4]
-        of_norm = norms.gradients(*arrays, slope, _rows(of_y, image), threads)
+        of_y, arrays = torch.empty_like(y), (_rows(given, image), _rows(y, image), table.numpy())
+        of_norm = norms.gradients(*arrays, float(slope), _rows(of_y, image), team())
         return of_y, *map(torch.from_numpy, of_norm), None if out is None else given, None, None

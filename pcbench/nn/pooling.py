@@ -12,10 +12,17 @@ from torch import Tensor
 
 from pcbench import ops
 from pcbench.kernels import norms, scatter
-from pcbench.kernels.lanes import WIDTH
 from pcbench.nn.linear import linear, outer
 from pcbench.nn.norm import FEWEST, Norm, affine, is_usual, track
-from pcbench.nn.tuned import is_tuned, refuse_second_order, rows_of, save_input, saved_input
+from pcbench.nn.tuned import (
+    is_tuned,
+    padded,
+    refuse_second_order,
+    rows_of,
+    save_input,
+    saved_input,
+    team,
+)
 from pcbench.ops.grouping import winners_of
 
 # So many products are held at once.
@@ -27,9 +34,7 @@ def pays(x: Tensor, width: int, norm: Norm | None) -> bool:
     (members, channels), rows = x.shape[-2:], x.shape[:-1].numel()
     if members < 4 or rows * width < FEWEST or (norm and not is_usual(norm)) or not is_tuned(x):
         return False
-    if norm and norm.training:
-        return channels % WIDTH == 0 and channels <= min(width, rows // 4)
-    return channels % WIDTH == 0 or not torch.is_grad_enabled()
+    return not (norm and norm.training) or channels <= min(width, rows // 4)
 
 
 def pooled(x: Tensor, weight: Tensor, bias: Tensor | None, norm: Norm | None) -> Tensor:
@@ -38,6 +43,7 @@ def pooled(x: Tensor, weight: Tensor, bias: Tensor | None, norm: Norm | None) ->
     sign = torch.where(norm.weight < 0, -1.0, 1.0) if norm else torch.ones(1)
     learns = bool(norm and norm.training)
     if learns or torch.is_grad_enabled():
+        x, weight = padded(x), padded(weight)
         extremes, mean, covariance = _Extremes.apply(x, weight * sign[:, None], learns)
     else:
         signed = weight * sign[:, None]
@@ -50,7 +56,7 @@ def pooled(x: Tensor, weight: Tensor, bias: Tensor | None, norm: Norm | None) ->
         return torch.addcmul(shift + offset * scale, extremes, scale * sign)
     centre = weight @ mean + offset
     variance = (linear(weight, covariance) * weight).sum(1).clamp(min=0)
-    track(norm, centre, variance, x.shape[:-1].numel())
+    track(norm, rows_of(torch.stack([centre, variance])), x.shape[:-1].numel())
     scale = norm.weight * (variance + norm.eps).rsqrt()
     return torch.addcmul(norm.bias + (offset - centre) * scale, extremes, scale * sign)
 
@@ -67,7 +73,7 @@ class _Extremes(torch.autograd.Function):
         rows, channels = rows_of(x), x.shape[-1]
         mean, covariance, found = x.new_zeros(channels), x.new_zeros(channels, channels), []
         if described:
-            mean = torch.from_numpy(norms.moments(rows, torch.get_num_threads())[0]).float()
+            mean = torch.from_numpy(norms.moments(rows, team())[0])
         for part in _parts(x, len(weight)):
             values, winners = winners_of(linear(part, weight))
             found.append((values, winners.int()))
@@ -93,6 +99,6 @@ class _Extremes(torch.autograd.Function):
             of_x = x.new_zeros(x.shape)
         groups, sums = (rows_of(own).reshape(-1, *x.shape[-2:]) for own in (x, of_x))
         of_weight = scatter.through_winners(
-            rows_of(given), rows_of(winners), groups, rows_of(weight), sums, torch.get_num_threads()
+            rows_of(given), rows_of(winners), groups, rows_of(weight), sums, team()
         )
         return of_x, torch.from_numpy(of_weight), None

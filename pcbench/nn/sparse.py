@@ -8,12 +8,12 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from pcbench.kernels import sparse
 from pcbench.kernels.lanes import WIDTH
 from pcbench.nn.linear import outer
-from pcbench.nn.tuned import is_tuned, rows_of, save_input, saved_input
+from pcbench.nn.tuned import is_tuned, padded, rows_of, save_input, saved_input
+from pcbench.ops.on_device import triton_works
 from pcbench.ops.voxels import Rules, Triple
 
 
@@ -43,23 +43,36 @@ class SparseConv(nn.Module):
 def _convolve(features: Tensor, weight: Tensor, rules: Rules) -> Tensor:
     if is_tuned(features):
         return _fused(features, weight, rules)
+    if _by_triton(features):
+        from pcbench.ops.gpu import sparse as kernels
+
+        return kernels.convolve(features, weight, rules.table)
     result = features.new_zeros(rules.sizes[1], weight.shape[2])
-    pairs = zip(
-        weight, rules.inputs.split(rules.counts), rules.outputs.split(rules.counts), strict=True
-    )
-    for matrix, inputs, outputs in pairs:
+    for matrix, (inputs, outputs) in zip(weight, rules.by_weight(), strict=True):
         if len(inputs):
             result.index_add_(0, outputs, features.index_select(0, inputs) @ matrix)
     return result
 
 
+def _weight_gradient(features: Tensor, given: Tensor, rules: Rules) -> Tensor:
+    if _by_triton(features) and not torch.is_grad_enabled():
+        from pcbench.ops.gpu import sparse as kernels
+
+        return kernels.weight_gradient(features, given, rules.table)
+    pairs = ((features.index_select(0, i), given.index_select(0, o)) for i, o in rules.by_weight())
+    return torch.stack([outer(*pair) for pair in pairs])
+
+
+def _by_triton(features: Tensor) -> bool:
+    return triton_works(features.device) and features.dtype != torch.float64
+
+
 def _fused(features: Tensor, weight: Tensor, rules: Rules) -> Tensor:
     """One kernel that copies no row."""
     width = weight.shape[2]
-    padded = F.pad(weight, (0, -width % WIDTH)) if width % WIDTH else weight
-    result = features.new_zeros(rules.sizes[1], padded.shape[2])
+    matrices = padded(weight.detach()).contiguous().numpy()
+    result = features.new_zeros(rules.sizes[1], matrices.shape[2])
     pairs = rules.inputs.numpy(), rules.outputs.numpy(), rules.counts
-    matrices = padded.detach().contiguous().numpy()
     sparse.convolve(rows_of(features), matrices, pairs, result.numpy(), torch.get_num_threads())
     return result[:, :width].clone() if width % WIDTH else result
 
@@ -77,10 +90,6 @@ class _Convolve(torch.autograd.Function):
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, Tensor, None]:
         (features, weight), rules = saved_input(ctx), ctx.rules
         gradient = gradient.contiguous()
-        pairs = zip(*(rows.split(rules.counts) for rows in rules[:2]), strict=True)
-        of_weight = [
-            outer(features.index_select(0, i), gradient.index_select(0, o)) for i, o in pairs
-        ]
-        back = gradient, weight.mT, rules.transposed()
+        back = gradient, weight.mT, rules.transposed
         of_features = _Convolve.apply(*back) if ctx.needs_input_grad[0] else None
-        return of_features, torch.stack(of_weight), None
+        return of_features, _weight_gradient(features, gradient, rules), None

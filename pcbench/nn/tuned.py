@@ -1,6 +1,6 @@
 """When the blocks leave plain torch for their tuned route, and what its backward passes share.
 
-The route is for float32 on x86 processors. `torch.backends.mkldnn.flags(enabled=False)` turns it
+The route is for float32 on x86 Linux. `torch.backends.mkldnn.flags(enabled=False)` turns it
 off, and so do autocast, tracing and compiling.
 """
 
@@ -8,18 +8,24 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
+from pcbench.kernels import threads
+from pcbench.kernels.lanes import WIDTH
+from pcbench.kernels.team import Team
 from pcbench.types import Array
 
-_ON_X86 = torch.backends.mkldnn.is_available() and (
-    torch.backends.cpu.get_cpu_capability().startswith("AVX")
+_POSSIBLE = (
+    torch.backends.mkldnn.is_available()
+    and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    and threads.team(1)[0]
 )
 
 
 def is_tuned(x: Tensor) -> bool:
     """Whether this input may take the tuned route."""
     return bool(
-        _ON_X86
+        _POSSIBLE
         and x.is_cpu
         and x.dtype == torch.float32
         and not torch.compiler.is_compiling()
@@ -29,9 +35,19 @@ def is_tuned(x: Tensor) -> bool:
     )
 
 
+def team() -> Team:
+    """The threads that torch is set to use."""
+    return threads.team(torch.get_num_threads())
+
+
 def rows_of(x: Tensor) -> Array:
     """`(..., C)` as a contiguous array `(R, C)`, which shares its memory if it can."""
-    return x.detach().contiguous().numpy().reshape(-1, x.shape[-1])
+    return x.contiguous().numpy(force=True).reshape(-1, x.shape[-1])
+
+
+def padded(x: Tensor) -> Tensor:
+    """With zeros up to a whole number of the kernels' vectors along the last axis."""
+    return F.pad(x, (0, -x.shape[-1] % WIDTH)) if x.shape[-1] % WIDTH else x
 
 
 def refuse_second_order() -> None:

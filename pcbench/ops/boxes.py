@@ -11,6 +11,7 @@ from pcbench.kernels import boxes as kernels
 from pcbench.ops import boxes_on_device
 from pcbench.ops.frames import from_local
 from pcbench.ops.inputs import finite_array, table
+from pcbench.ops.transfer import constant
 
 
 def box_iou(a: Tensor, b: Tensor, view: Literal["3d", "bev"] = "3d") -> Tensor:
@@ -63,13 +64,13 @@ def points_in_boxes(xyz: Tensor, boxes: Tensor) -> Tensor:
 
 def corners(boxes: Tensor) -> Tensor:
     """`(M, 8, 3)`."""
-    signs = boxes.new_tensor(list(product((-0.5, 0.5), repeat=3)))
+    signs = constant(boxes, list(product((-0.5, 0.5), repeat=3)))
     return from_local(signs * boxes[:, None, 3:6], boxes[:, None])
 
 
 def enlarged(boxes: Tensor, metres: float) -> Tensor:
     """The same boxes, with `metres` added to each size."""
-    return boxes + boxes.new_tensor([0, 0, 0, metres, metres, metres, 0])
+    return boxes + constant(boxes, [0, 0, 0, metres, metres, metres, 0])
 
 
 def aligned(boxes: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""The box operators on a GPU, in plain torch. Only boxes that lie near are clipped."""
+"""The box operators on a GPU, by Triton or else in plain torch, which clips only near pairs."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,8 @@ import torch
 from torch import Tensor
 
 from pcbench.ops.frames import to_local, turned
-from pcbench.ops.on_device import PAIRS_PER_CHUNK
+from pcbench.ops.on_device import PAIRS_PER_CHUNK, triton_works
+from pcbench.ops.transfer import constant
 
 # Clipping a pair holds a few hundred numbers at once.
 CLIPPED_AT_ONCE = 2**17
@@ -14,6 +15,10 @@ CLIPPED_AT_ONCE = 2**17
 
 def box_iou(a: Tensor, b: Tensor, solid: bool) -> Tensor:
     """See `pcbench.ops.box_iou`."""
+    if triton_works(a.device):
+        from pcbench.ops.gpu import boxes as kernels
+
+        return kernels.box_iou(a, b, solid)
     result = a.new_zeros(len(a), len(b))
     for rows, columns in _near_pairs(a, b):
         result[rows, columns] = _iou(a[rows], b[columns], solid).to(a.dtype)
@@ -23,9 +28,14 @@ def box_iou(a: Tensor, b: Tensor, solid: bool) -> Tensor:
 def nms(boxes: Tensor, threshold: float) -> Tensor:
     """The rows that greedy suppression keeps, of boxes that are sorted best first.
 
-    Each round keeps the boxes that no box kept in the round before suppresses. That ends at the
-    greedy result, in as many rounds as the longest chain of overlaps (Zheng et al. 2020).
+    Without Triton, each round keeps the boxes that none kept in the round before suppresses. That
+    ends at the greedy result, in as many rounds as the longest chain of overlaps
+    (Zheng et al. 2020).
     """
+    if triton_works(boxes.device):
+        from pcbench.ops.gpu import boxes as kernels
+
+        return kernels.nms(boxes, threshold)
     edges = [boxes.new_zeros(2, 0, dtype=torch.int64)]
     for near in _near_pairs(boxes, boxes):
         pairs = near[:, near[0] < near[1]]
@@ -73,7 +83,7 @@ def _shared_area(a: Tensor, b: Tensor) -> Tensor:
     In a's frame that is a clamp, which keeps edges straight once they are cut where they cross
     the lines of a's sides. So there are no cases, and nothing to sort but four numbers an edge.
     """
-    signs = a.new_tensor([[1, 1, 0], [-1, 1, 0], [-1, -1, 0], [1, -1, 0]])
+    signs = constant(a, [[1, 1, 0], [-1, 1, 0], [-1, -1, 0], [1, -1, 0]])
     outline = turned(signs * b[:, None, 3:6].abs() / 2, (b[:, 6] - a[:, 6])[:, None])
     starts = (outline + to_local(b[:, :3], a)[:, None])[..., :2]
     steps, half = starts.roll(-1, 1) - starts, a[:, None, 3:5].abs() / 2

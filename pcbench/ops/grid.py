@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from pcbench.ops.ragged import Ragged
+from pcbench.ops.transfer import constant, moved
 from pcbench.ops.voxels import Triple, Voxels, pool
 
 # Backbones halve a map up to four times.
@@ -61,11 +62,10 @@ class Grid:
     def voxelise(self, scans: Sequence[Tensor], most: int | None = None) -> Voxelised:
         """Sort scans that lie in the region into voxels, each of which keeps its first `most`."""
         points = torch.cat(list(scans))
-        owners = torch.repeat_interleave(torch.tensor(list(map(len, scans)), device=points.device))
-        cells = (
-            (points[:, :3] - points.new_tensor(self.low)) / points.new_tensor(self.cell)
-        ).long()
-        cells = cells.clamp(min=0).minimum(cells.new_tensor(self.shape) - 1)
+        sizes = moved(torch.tensor(list(map(len, scans))), points.device)
+        owners = torch.repeat_interleave(sizes, output_size=len(points))
+        cells = ((points[:, :3] - constant(points, self.low)) / constant(points, self.cell)).long()
+        cells = cells.clamp(min=0).minimum(constant(cells, self.shape) - 1)
         sites, rows = Voxels.occupied(owners, cells, self.shape)
         if most:
             rows, order = rows.sort(stable=True)
@@ -78,7 +78,7 @@ class Grid:
         """Where sites lie. After padded convolutions of this total `stride`, at their kernels'."""
         coordinates = sites.coordinates
         cells = coordinates[:, 1:] * stride + 0.5
-        xyz = cells * cells.new_tensor(self.cell) + cells.new_tensor(self.low)
+        xyz = cells * constant(cells, self.cell) + constant(cells, self.low)
         return Ragged(xyz, coordinates[:, 0].bincount(minlength=scans).tolist())
 
     def pixels(self, stride: int, device: torch.device, end_to_end: bool = False) -> Tensor:
@@ -92,7 +92,7 @@ class Grid:
 
     def relative(self, xy: Tensor) -> Tensor:
         """Positions `(..., 2)` as shares of the region's extent."""
-        low, high = xy.new_tensor(self.region).view(2, 3)[:, :2]
+        low, high = constant(xy, self.region).view(2, 3)[:, :2]
         return (xy - low) / (high - low)
 
 

@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from pcbench.ops.grouping import group
+from pcbench.ops.transfer import constant
 
 
 def gridding(xyz: Tensor, size: int) -> Tensor:
@@ -43,4 +44,4 @@ def _corners(xyz: Tensor, size: int) -> tuple[Tensor, Tensor]:
 
 def _vertices(cells: Tensor, size: int) -> Tensor:
     steps = [(x * size + y) * size + z for x, y, z in product((0, 1), repeat=3)]
-    return cells[..., None] + cells.new_tensor(steps)
+    return cells[..., None] + constant(cells, steps)

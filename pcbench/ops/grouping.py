@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from pcbench.kernels import scatter
+from pcbench.kernels.threads import team
 
 
 def group(values: Tensor, indices: Tensor) -> Tensor:
@@ -72,7 +73,7 @@ class _Group(torch.autograd.Function):
         if torch.is_grad_enabled() or given.dtype != torch.float32:
             return sums.scatter_add(1, rows[..., None].expand_as(given), given), None
         scatter.add_rows(
-            given.detach().numpy(), rows.numpy(), sums.numpy(), torch.get_num_threads()
+            given.detach().numpy(), rows.numpy(), sums.numpy(), team(torch.get_num_threads())
         )
         return sums, None
 

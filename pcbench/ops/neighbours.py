@@ -6,6 +6,7 @@ from torch import Tensor
 from pcbench.kernels import neighbours
 from pcbench.ops import on_device
 from pcbench.ops.inputs import coordinates, finite_array
+from pcbench.ops.opaque import opaque
 
 
 def knn(query: Tensor, points: Tensor, k: int) -> tuple[Tensor, Tensor]:
@@ -19,7 +20,15 @@ def knn(query: Tensor, points: Tensor, k: int) -> tuple[Tensor, Tensor]:
     Returns:
         Squared distances, which carry no gradient, and int64 indices, both `(B, Q, min(k, N))`.
     """
-    query, points, k = _checked(query, points, k)
+    return _knn(*_checked(query, points, k))
+
+
+def _rows_like(query: Tensor, k: int) -> Tensor:
+    return query.new_empty(*query.shape[:2], k, dtype=torch.int64)
+
+
+@opaque(lambda query, points, k: (_rows_like(query, k).to(query.dtype), _rows_like(query, k)))
+def _knn(query: Tensor, points: Tensor, k: int) -> tuple[Tensor, Tensor]:
     if not points.is_cpu:
         return on_device.knn(query, points, k)
     distances, indices = neighbours.knn(
@@ -53,6 +62,11 @@ def ball_query(query: Tensor, points: Tensor, radius: float, k: int) -> Tensor:
     query, points, k = _checked(query, points, k)
     if not radius >= 0:
         raise ValueError(f"radius must be 0 or more, not {radius}")
+    return _ball_query(query, points, float(radius), k)
+
+
+@opaque(lambda query, points, radius, k: _rows_like(query, k))
+def _ball_query(query: Tensor, points: Tensor, radius: float, k: int) -> Tensor:
     if not points.is_cpu:
         return on_device.ball_query(query, points, radius, k)
     arrays = finite_array(query, "query"), finite_array(points, "points")

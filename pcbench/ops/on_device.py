@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from types import ModuleType
 
 import torch
 from torch import Tensor
@@ -16,10 +17,9 @@ def triton_works(device: torch.device) -> bool:
     if device.type != "cuda":
         return False
     try:
-        from pcbench.ops import triton_kernels
+        from pcbench.ops.gpu import sampling
 
-        point = torch.zeros(1, 1, 3, device=device)
-        triton_kernels.squared_distances(point, point)
+        sampling.farthest_points(torch.zeros(1, 1, 3, device=device), 1)
     except Exception:  # a missing package, compiler, header or driver library: all mean no
         return False
     return True
@@ -33,9 +33,9 @@ def backend(device: torch.device) -> str:
 def farthest_points(xyz: Tensor, count: int) -> Tensor:
     """See `pcbench.ops.farthest_points`; `count <= N`."""
     if triton_works(xyz.device) and xyz.shape[2] == 3:
-        from pcbench.ops import triton_kernels
+        from pcbench.ops.gpu import sampling
 
-        return triton_kernels.farthest_points(xyz, count)
+        return sampling.farthest_points(xyz, count)
     chosen = torch.zeros(len(xyz), count, dtype=torch.int64, device=xyz.device)
     nearest = torch.full_like(xyz[..., 0], torch.inf)
     for i in range(1, count):
@@ -48,6 +48,8 @@ def farthest_points(xyz: Tensor, count: int) -> Tensor:
 
 def knn(query: Tensor, points: Tensor, k: int) -> tuple[Tensor, Tensor]:
     """See `pcbench.ops.knn`; `k <= N`."""
+    if kernels := _neighbour_kernels(points, k):
+        return kernels.knn(query, points, k)
     distances, indices = [], []
     for chunk in _distance_chunks(query, points):
         if chunk.dtype == torch.float32:
@@ -64,6 +66,8 @@ def knn(query: Tensor, points: Tensor, k: int) -> tuple[Tensor, Tensor]:
 
 def ball_query(query: Tensor, points: Tensor, radius: float, k: int) -> Tensor:
     """See `pcbench.ops.ball_query`; `k <= N`."""
+    if kernels := _neighbour_kernels(points, k):
+        return kernels.ball_query(query, points, radius, k)
     size, balls = points.shape[1], []
     rows = torch.arange(size, device=points.device, dtype=torch.int32)
     for chunk in _distance_chunks(query, points):
@@ -74,16 +78,20 @@ def ball_query(query: Tensor, points: Tensor, radius: float, k: int) -> Tensor:
     return torch.cat(balls, 1)
 
 
+def _neighbour_kernels(points: Tensor, k: int) -> ModuleType | None:
+    if not triton_works(points.device):
+        return None
+    from pcbench.ops.gpu import neighbours
+
+    return neighbours if neighbours.serves(points, k) else None
+
+
 def _distance_chunks(query: Tensor, points: Tensor) -> Iterator[Tensor]:
     step = max(1, PAIRS_PER_CHUNK // max(1, len(points) * points.shape[1]))
     return (_squared_distances(part, points) for part in query.split(step, dim=1))
 
 
 def _squared_distances(query: Tensor, points: Tensor) -> Tensor:
-    if triton_works(points.device):
-        from pcbench.ops import triton_kernels
-
-        return triton_kernels.squared_distances(query, points)
     total = query.new_zeros(len(query), query.shape[1], points.shape[1])
     for q, p in zip(query.unbind(2), points.unbind(2), strict=True):
         total += (q[:, :, None] - p[:, None, :]).square_()

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from pcbench.ops.grouping import group
+from pcbench.ops.transfer import constant
 
 # The polar grid's bounds in metres: the radius, and the height about the sensor.
 MAX_RADIUS, HEIGHTS = 50.0, (-4.0, 2.0)
@@ -54,9 +55,9 @@ def polar_cells(points: Tensor, size: Sequence[int]) -> tuple[Tensor, Tensor]:
     """
     x, y, z = points[..., :3].unbind(-1)
     polar = torch.stack([x.hypot(y), y.atan2(x), z], -1)
-    low = polar.new_tensor([0, -math.pi, HEIGHTS[0]])
-    counts = polar.new_tensor(size)
-    step = (polar.new_tensor([MAX_RADIUS, math.pi, HEIGHTS[1]]) - low) / counts
+    low = constant(polar, [0, -math.pi, HEIGHTS[0]])
+    counts = constant(polar, size)
+    step = (constant(polar, [MAX_RADIUS, math.pi, HEIGHTS[1]]) - low) / counts
     cells = ((polar - low) / step).floor().clamp(min=0).minimum(counts - 1)
     offsets = polar - (low + (cells + 0.5) * step)
     return cells.long(), torch.cat([offsets, polar, points[..., :2], points[..., 3:]], -1)

@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from pcbench.ops.neighbours import knn
+from pcbench.ops.transfer import moved
 from pcbench.ops.voxels import Voxels, pool
 
 
@@ -30,7 +31,7 @@ class Ragged:
 
     def subsampled(self, size: float) -> Self:
         """The mean point of each occupied voxel."""
-        sizes = torch.tensor(self.sizes, device=self.xyz.device)
+        sizes = moved(torch.tensor(self.sizes), self.xyz.device)
         clouds = torch.repeat_interleave(sizes, output_size=len(self.xyz))
         cells = [(part / size).floor().long() for part in self.clouds]
         voxels, rows = Voxels.occupied(clouds, torch.cat([c - c.amin(0) for c in cells]))

@@ -1,26 +1,29 @@
 """Sparse voxel grids, and the pairs of sites that a convolution joins, on any device."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from itertools import product
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from pcbench.kernels import sparse
+from pcbench.ops.transfer import constant
 
 Triple = tuple[int, int, int]
 _Pairs = tuple[Tensor, Tensor, list[int]]
 
-# A site's key holds its cloud and its three coordinates, 16 bits each. Sorted keys can be searched.
-_SHIFTS = (48, 32, 16, 0)
-MAX_COORDINATE = 2**16 - 16
+# A site's key holds its cloud and its three coordinates. Sorted keys can be searched.
+_SHIFTS = tuple(field * sparse.AXIS_BITS for field in (3, 2, 1, 0))
+_FIELD = 2**sparse.AXIS_BITS - 1
+MAX_COORDINATE = _FIELD - 15
 
 
-class Rules(NamedTuple):
+@dataclass(frozen=True)
+class Rules:
     """Row `inputs[i]` feeds row `outputs[i]`. The first `counts[0]` pairs use the first weight.
 
     Within one weight's pairs, both rise.
@@ -31,9 +34,22 @@ class Rules(NamedTuple):
     counts: list[int]
     sizes: tuple[int, int]  # the numbers of input and of output sites
 
-    def transposed(self) -> Self:
+    @cached_property
+    def transposed(self) -> "Rules":
         """The same pairs, run backwards."""
-        return type(self)(self.outputs, self.inputs, self.counts, self.sizes[::-1])
+        return Rules(self.outputs, self.inputs, self.counts, self.sizes[::-1])
+
+    def by_weight(self) -> Iterator[tuple[Tensor, Tensor]]:
+        """Each weight's inputs and outputs."""
+        return zip(self.inputs.split(self.counts), self.outputs.split(self.counts), strict=True)
+
+    @cached_property
+    def table(self) -> Tensor:
+        """`(weights, outputs)` int32: the input that each weight joins to each output, or -1."""
+        counts = constant(self.inputs, self.counts)
+        weights = torch.repeat_interleave(counts, output_size=len(self.inputs))
+        table = self.inputs.new_full((len(counts), self.sizes[1]), -1, dtype=torch.int32)
+        return table.index_put_((weights, self.outputs), self.inputs.int())
 
 
 @dataclass(frozen=True)
@@ -63,12 +79,12 @@ class Voxels:
     @property
     def coordinates(self) -> Tensor:
         """`(M, 4)`: the cloud, x, y and z."""
-        return self.keys[:, None] >> self.keys.new_tensor(_SHIFTS) & 0xFFFF
+        return self.keys[:, None] >> constant(self.keys, _SHIFTS) & _FIELD
 
     def submanifold(self, kernel: Triple) -> Rules:
         """The rules of an odd kernel whose outputs are these very sites. They are remembered."""
         if kernel not in self._rules:
-            offsets = _offsets(kernel, self.keys) - self.keys.new_tensor(kernel) // 2
+            offsets = _offsets(kernel, self.keys) - constant(self.keys, kernel) // 2
             # A step below zero borrows from the next field, leaving a coordinate no site has.
             pairs = (_shifted_on_cpu if self.keys.is_cpu else _shifted)(self.keys, _packed(offsets))
             self._rules[kernel] = Rules(*pairs, (len(self), len(self)))
@@ -86,7 +102,7 @@ class Voxels:
         # By axis, offset and coordinate, the coarse coordinate that is reached, or -1.
         span = int(self.coordinates[:, 1:].max()) + 1 if len(self) else 1
         step, bound = (
-            self.keys.new_tensor(v)[:, None, None] for v in (stride, shape or [MAX_COORDINATE] * 3)
+            constant(self.keys, v)[:, None, None] for v in (stride, shape or [MAX_COORDINATE] * 3)
         )
         fine, offset = (torch.arange(n, device=self.keys.device) for n in (span, max(kernel)))
         corners = fine + padding - offset[:, None]
@@ -116,7 +132,7 @@ def _shifted(keys: Tensor, shifts: Tensor) -> _Pairs:
 
 
 def _targets(keys: Tensor, reached: Tensor, offsets: Tensor) -> _Pairs:
-    axes = [reached[i][offsets[:, i, None], keys >> _SHIFTS[i + 1] & 0xFFFF] for i in range(3)]
+    axes = [reached[i][offsets[:, i, None], keys >> _SHIFTS[i + 1] & _FIELD] for i in range(3)]
     cells = torch.stack(axes, -1)
     present = (cells >= 0).all(-1)
     inputs = present.nonzero()[:, 1]
@@ -154,8 +170,8 @@ def without_position(points: Tensor) -> Tensor:
 
 
 def _offsets(kernel: Triple, like: Tensor) -> Tensor:
-    return like.new_tensor(list(product(*map(range, kernel))))
+    return constant(like, list(product(*map(range, kernel))))
 
 
 def _packed(cells: Tensor) -> Tensor:
-    return (cells * cells.new_tensor([1 << shift for shift in _SHIFTS[1:]])).sum(-1)
+    return (cells * constant(cells, [1 << shift for shift in _SHIFTS[1:]])).sum(-1)

@@ -50,6 +50,7 @@ class HardwareFacts:
     precision: str
     batch: int
     kernels: str
+    compile: str = "none"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,10 +123,16 @@ class Record:
 
 
 def hardware_facts(
-    device: str, name: str, threads: int, precision: str, kernels: str, batch: int = 1
+    device: str,
+    name: str,
+    threads: int,
+    precision: str,
+    kernels: str,
+    batch: int = 1,
+    compile: str = "none",
 ) -> HardwareFacts:
     """Describe a device at the batch size that latency is measured with."""
-    key = key_of(device, name, threads, precision, batch, kernels)
+    key = key_of(device, name, threads, precision, batch, kernels, *[compile] * (compile != "none"))
     return HardwareFacts(
         key=key,
         device=device,
@@ -134,4 +141,5 @@ def hardware_facts(
         precision=precision,
         batch=batch,
         kernels=kernels,
+        compile=compile,
     )

@@ -67,7 +67,8 @@ def protocol_lines(record: Record, keyed: bool = True) -> list[str]:
 def hardware_text(hardware: HardwareFacts) -> str:
     """All that the hardware key stands for."""
     threads = f"{hardware.threads} thread{'s' * (hardware.threads != 1)}"
-    return f"{hardware.name}, {threads}, {hardware.precision}, {hardware.kernels} kernels"
+    compiled = {"inductor": ", compiled", "graphs": ", CUDA graphs"}.get(hardware.compile, "")
+    return f"{hardware.name}, {threads}, {hardware.precision}, {hardware.kernels} kernels{compiled}"
 
 
 def sources(figures: list[Figure]) -> str:

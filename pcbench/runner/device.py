@@ -37,12 +37,16 @@ class Compute:
         """The context for forward passes."""
         return torch.autocast(self.device.type, torch.bfloat16, self.precision == "bf16")
 
-    def facts(self, kernels: str | None = None, batch: int = 1) -> HardwareFacts:
+    def facts(
+        self, kernels: str | None = None, batch: int = 1, compile: str = "none"
+    ) -> HardwareFacts:
         """The hardware key. Finding out which `kernels` run occupies the device."""
         is_cuda = self.device.type == "cuda"
         name = torch.cuda.get_device_name(self.device) if is_cuda else cpu_name()
         kernels = kernels or backend(self.device)
-        return hardware_facts(self.device.type, name, self.threads, self.precision, kernels, batch)
+        return hardware_facts(
+            self.device.type, name, self.threads, self.precision, kernels, batch, compile
+        )
 
 
 def choose(device: str, precision: str, threads: int | None) -> Compute:

@@ -18,6 +18,7 @@ from pcbench.errors import some
 from pcbench.files import staged
 from pcbench.report.pictures import Strip, draw
 from pcbench.runner import checkpoints
+from pcbench.runner.compiling import for_inference
 from pcbench.runner.job import Job
 from pcbench.runner.train import train
 from pcbench.scoring.evaluator import Evaluator, Scores
@@ -51,7 +52,7 @@ def fit_and_score(job: Job, doing: Callable[[str], None]) -> dict[str, Any]:
             variants = task.variants(module)
             for number, (evaluator.variant, arguments) in enumerate(variants.items()):
                 own = job.module(weights, **arguments) if arguments else module
-                shown = _predict(job, task, task.adopt(own).eval(), part, evaluator, export)
+                shown = _predict(job, task, for_inference(task, own), part, evaluator, export)
                 if not strips and number == (len(variants) - 1) // 2:
                     strips = shown
             seconds["evaluate"] += round(time.monotonic() - start)
@@ -64,7 +65,7 @@ def fit_and_score(job: Job, doing: Callable[[str], None]) -> dict[str, Any]:
         "notes": job.record.notes + scores.notes,
         "params": sum(parameter.numel() for parameter in module.parameters()),
         "seconds": dict(seconds),
-        "hardware": job.compute.facts(),
+        "hardware": job.hardware(),
     }
 
 

@@ -14,7 +14,7 @@ from pcbench.catalog.data import Data, Part
 from pcbench.catalog.sources import load_code
 from pcbench.catalog.tasks import find_task
 from pcbench.data.corruptions import Corruption
-from pcbench.records.record import Record
+from pcbench.records.record import HardwareFacts, Record
 from pcbench.runner import checkpoints
 from pcbench.runner.device import Compute
 from pcbench.runner.models import Blueprint
@@ -56,6 +56,10 @@ class Job:
     def batch(self) -> int:
         """The probes' batch size."""
         return self.load.batch if self.load else 1
+
+    def hardware(self, kernels: str | None = None) -> HardwareFacts:
+        """See `Compute.facts`."""
+        return self.compute.facts(kernels, self.batch, self.config.eval.compile)
 
     def task(self) -> Task[Any, Any]:
         task_type = load_code(find_task(self.benchmark.task).code)

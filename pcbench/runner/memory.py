@@ -76,6 +76,7 @@ def multiply_adds(call: Callable[[], object]) -> int:
     torch.backends.mha.set_fastpath_enabled(False)
     with (
         torch.backends.mkldnn.flags(enabled=False, allow_tf32=None, fp32_precision=None),
+        torch.compiler.set_stance("force_eager"),
         sdpa_kernel(SDPBackend.MATH),
         FlopCounterMode(display=False) as counter,
     ):

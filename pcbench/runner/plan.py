@@ -17,7 +17,7 @@ from pcbench.errors import require, some
 from pcbench.files import key_of
 from pcbench.records.facts import environment, protocol_facts
 from pcbench.records.record import ProtocolFacts, Record, RunFacts
-from pcbench.runner import checkpoints
+from pcbench.runner import checkpoints, compiling
 from pcbench.runner.checkpoints import Checkpoint
 from pcbench.runner.device import Compute
 from pcbench.runner.job import Job
@@ -90,6 +90,7 @@ def plan(request: Request) -> list[Job]:
         config, changes = resolved[name]
         benchmark.evaluator(config.eval.metrics)
         task: Task[Any, Any] = task_type(benchmark, config, request.compute.device)
+        compiling.check(task)
         if obstacle := task.obstacle(blueprint.kind):
             require(everything, f"{name} cannot run on {benchmark.id}: {obstacle}")
             say(f"skipping {name}: {obstacle}")
@@ -116,7 +117,7 @@ def plan(request: Request) -> list[Job]:
                 preset=preset,
                 seed=seed,
                 protocol=protocol,
-                hardware=request.compute.facts(kernels="unknown"),
+                hardware=request.compute.facts("unknown", compile=config.eval.compile),
                 run=run,
                 environment=environment("numba", "torch"),
                 config=asdict(config),

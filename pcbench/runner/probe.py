@@ -7,6 +7,7 @@ from itertools import cycle, islice
 import torch
 
 from pcbench.data.transforms import rng_for
+from pcbench.runner.compiling import for_inference
 from pcbench.runner.job import Job
 from pcbench.tasks.task import Lap, prediction_rng
 
@@ -17,7 +18,7 @@ class Subject:
     def __init__(self, job: Job, most: int) -> None:
         self.task, self._compute, self._load = job.task(), job.compute, job.load
         torch.manual_seed(0)
-        self.method = self.task.adopt(job.module(job.weights[0] if job.weights else None)).eval()
+        self.method = for_inference(self.task, job.module(job.weights[0] if job.weights else None))
         split = job.parts(training=False)[0].scored
         chosen = split.spread(min(most, self.task.timed_samples))
         # Copied out of the memory map, so that reading the disk is never timed.

@@ -96,7 +96,7 @@ def sized(job: Job, load: Load) -> Job:
             short=False,
             full=False,
         ),
-        hardware=job.compute.facts("unknown", load.batch),
+        hardware=own.hardware("unknown"),
         run=replace(planned.run, key=key_of(planned.run.key, PROFILE, load.points)),
         config=planned.config
         | {
@@ -132,4 +132,4 @@ def _rates(record: Record, exponent: float | None) -> dict[str, float]:
 def _measure_size(job: Job, doing: Callable[[str], None]) -> dict[str, Any]:
     memory = measure_memory(job, doing)
     params = sum(parameter.numel() for parameter in job.module(None).parameters())
-    return memory | {"params": params, "hardware": job.compute.facts(batch=job.batch)}
+    return memory | {"params": params, "hardware": job.hardware()}

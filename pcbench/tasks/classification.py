@@ -13,6 +13,7 @@ from pcbench.data.corruptions import Corruption, Damage
 from pcbench.data.dataset import Split
 from pcbench.data.transforms import Sampler, normals_of, sample_rows, unit_sphere
 from pcbench.errors import require
+from pcbench.ops.transfer import moved
 from pcbench.report.pictures import Panel, Strip, class_colours
 from pcbench.tasks.config import Protocol
 from pcbench.tasks.method import Method, Plain
@@ -79,7 +80,7 @@ class Classification(Task[ShapeProtocol, Classifier]):
             cloud = self._sampled(sample.input, rng, training=True)
             shuffled = cloud.take(rng.permutation(len(cloud)))
             clouds.append(augment(shuffled, self.benchmark.up, rng))
-        targets = torch.tensor([sample.target for sample in samples], device=self.device)
+        targets = moved(torch.tensor([sample.target for sample in samples]), self.device)
         return self._stacked(method, clouds), targets
 
     def criterion(self, output: Tensor, targets: Tensor) -> Tensor:
@@ -104,9 +105,11 @@ class Classification(Task[ShapeProtocol, Classifier]):
             votes.append(checked(method.finish(output), (len(inputs), len(self.benchmark.classes))))
             lap("finish")
         logits = torch.stack(votes).cpu().double()
-        if not logits.isfinite().all():
+        if not np.isfinite(logits.numpy()).all():
             raise ValueError("the network's output holds NaN or infinite values")
-        labels = logits.softmax(-1).sum(0).argmax(-1).tolist()
+        labels = (
+            (logits.softmax(-1).sum(0, True) if vote else logits).numpy()[0].argmax(-1).tolist()
+        )
         lap("finish")
         return labels
 
@@ -133,4 +136,4 @@ class Classification(Task[ShapeProtocol, Classifier]):
         return Cloud(unit_sphere(cloud.xyz), cloud.fields)
 
     def _stacked(self, method: Classifier, clouds: Sequence[Cloud]) -> Tensor:
-        return torch.stack([method.prepare(cloud) for cloud in clouds]).to(self.device)
+        return moved(torch.stack([method.prepare(cloud) for cloud in clouds]), self.device)

@@ -14,6 +14,7 @@ from pcbench.data.corruptions import Corruption, Damage
 from pcbench.data.dataset import Split
 from pcbench.data.transforms import Sampler, sample_rows
 from pcbench.errors import require
+from pcbench.ops.transfer import moved
 from pcbench.report.pictures import Panel, Strip
 from pcbench.tasks.config import Protocol
 from pcbench.tasks.method import Method, Plain
@@ -118,7 +119,7 @@ class Completion(Task[ShapeProtocol, Completer]):
         return Strip([Panel(*item) for item in clouds.items()], self.benchmark.up)
 
     def _stacked(self, clouds: Sequence[Cloud]) -> Tensor:
-        return torch.stack(list(map(point_tensor, clouds))).to(self.device)
+        return moved(torch.stack(list(map(point_tensor, clouds))), self.device)
 
 
 def _sized(cloud: Cloud, count: int, sampler: Sampler, rng: Rng) -> Cloud:

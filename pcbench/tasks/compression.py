@@ -99,6 +99,7 @@ class Compression(Task[CodecProtocol, Codec]):
     times_scoring = True
     size_settings = ()
     corruptible = False
+    compilable = False  # a decoder must round exactly as its encoder did
     _pair: tuple[Codec, Codec] | None = None
 
     def obstacle(self, kind: type[nn.Module]) -> str | None:

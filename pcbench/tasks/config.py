@@ -66,6 +66,7 @@ class Evaluation:
 
     batch_size: int = 8
     metrics: list[str] = field(default_factory=list)  # costly ones, on request
+    compile: Literal["none", "inductor", "graphs"] = "none"  # torch.compile; with CUDA graphs too
 
     def __post_init__(self) -> None:
         require(self.batch_size >= 1, "eval.batch_size must be 1 or more")

@@ -22,6 +22,7 @@ from pcbench.data.transforms import resampled
 from pcbench.errors import require, some
 from pcbench.files import key_of
 from pcbench.nn.detection.set_loss import set_loss
+from pcbench.ops.transfer import moved
 from pcbench.report.pictures import OVERHEAD, Panel, Strip
 from pcbench.tasks.config import Protocol, Recipe
 from pcbench.tasks.detector import Detector, Photo, StagedDetector, checked_boxes, within
@@ -122,6 +123,9 @@ class Detection(Task[FrameProtocol, Detector]):
     def adopt(self, module: nn.Module) -> Detector:
         return module if isinstance(module, Detector) else _Plain(module)
 
+    def model_call(self, method: Detector) -> tuple[nn.Module, str]:
+        return method, "infer"
+
     def check(self, split: Split) -> dict[str, str]:
         if self._takes_image:
             self._files(split, "image")
@@ -191,17 +195,19 @@ class Detection(Task[FrameProtocol, Detector]):
         # Where the change moves the scan out of the region, the scan is used as it is.
         for motion in (augment.motion("z", rng, mirrored=1), np.eye(4)):
             points = point_tensor(augment.move(cloud, motion, rng))
-            points = points[within(points, region)].to(self.device)
+            points = points[within(points, region)]
             if len(points) >= FEWEST_TRAINING_POINTS:
                 break
         geometry = points.new_tensor(moved_boxes(boxes.geometry, motion))
-        labels = torch.from_numpy(boxes.labels).to(self.device)
+        labels = torch.from_numpy(boxes.labels)
         kept = (labels >= 0) & within(geometry, region)
         kept &= ops.points_in_boxes(points[:, :3], geometry).any(1)
         truth = Boxes(geometry, labels, torch.ones_like(geometry[:, 0])).take(kept)
+        truth = Boxes(*(moved(part, self.device) for part in vars(truth).values()))
+        points = moved(points, self.device)
         if not self._takes_image:
             return points, truth, None
-        outlined = sample.target.objects.take(kept.cpu().numpy())
+        outlined = sample.target.objects.take(kept.numpy())
         frame = replace(with_inputs(sample.input, ["image"]), boxes_2d=outlined)
         return points, truth, self._photo(frame, np.linalg.inv(motion))
 
@@ -220,7 +226,7 @@ class Detection(Task[FrameProtocol, Detector]):
         self._detect(method, inputs, lap)
 
     def _detect(self, method: Detector, frames: Sequence[Frame], lap: Lap) -> list[Boxes[Array]]:
-        scans = [self._seen(frame).to(self.device) for frame in frames]
+        scans = [moved(self._seen(frame), self.device) for frame in frames]
         photos = [list(map(self._photo, frames))] if self._takes_image else []
         found = list(map(self._on_host, method.detect(scans, *photos, lap=lap)))
         lap("finish")

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from pcbench.ops.transfer import constant
 from pcbench.tasks.method import Criterion, Method
 from pcbench.tasks.task import Lap
 from pcbench.types import Boxes, Sample
@@ -91,7 +92,7 @@ class StagedDetector(Detector):
 
 def within(points: Tensor, region: Sequence[float]) -> Tensor:
     """Which rows of `(N, 3+)` lie in a region, whose highest faces are outside."""
-    low, high = points.new_tensor(region).view(2, 3)
+    low, high = constant(points, region).view(2, 3)
     return ((points[:, :3] >= low) & (points[:, :3] < high)).all(1)
 
 

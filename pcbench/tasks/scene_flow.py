@@ -15,6 +15,7 @@ from pcbench.data.dataset import Split
 from pcbench.data.flows import Flow, Motion, Pair
 from pcbench.data.transforms import resampled
 from pcbench.errors import require
+from pcbench.ops.transfer import moved
 from pcbench.report.pictures import Panel, Strip, flow_colours
 from pcbench.tasks.config import Protocol
 from pcbench.tasks.method import Criterion, Method, Plain
@@ -84,7 +85,7 @@ class SceneFlow(Task[PairProtocol, FlowEstimator]):
 
     def batch(self, method: FlowEstimator, samples: Sequence[Sample], rng: Rng) -> tuple[Any, Any]:
         parts = zip(*(self._example(sample, rng) for sample in samples), strict=True)
-        source, target, flow, scored = (torch.stack(part).to(self.device) for part in parts)
+        source, target, flow, scored = (moved(torch.stack(part), self.device) for part in parts)
         return (source, target), (flow, scored)
 
     def _example(self, sample: Sample, rng: Rng) -> tuple[Tensor, ...]:
@@ -122,7 +123,7 @@ class SceneFlow(Task[PairProtocol, FlowEstimator]):
 
     def _flows(self, method: FlowEstimator, frames: Sequence[list[Cloud]], lap: Lap) -> Array:
         stacks = (torch.stack([*map(point_tensor, own)]) for own in zip(*frames, strict=True))
-        source, target = (stack.to(self.device) for stack in stacks)
+        source, target = (moved(stack, self.device) for stack in stacks)
         lap("prepare")
         output = method(source, target)
         lap("model")

@@ -17,6 +17,7 @@ from pcbench.data.labels import IGNORED
 from pcbench.data.transforms import resampled
 from pcbench.errors import require
 from pcbench.nn.losses import balanced_cross_entropy, lovasz_softmax
+from pcbench.ops.transfer import moved
 from pcbench.report.pictures import OBLIQUE, OVERHEAD, Strip, labelled_panels, thinned
 from pcbench.tasks import views
 from pcbench.tasks.config import Protocol
@@ -119,6 +120,9 @@ class Segmentation(Task[SceneProtocol, Segmenter]):
     def adopt(self, module: nn.Module) -> Segmenter:
         return module if isinstance(module, Segmenter) else _Plain(module)
 
+    def model_call(self, method: Segmenter) -> tuple[nn.Module, str]:
+        return method.network, "forward"
+
     def check(self, split: Split) -> dict[str, str]:
         made = {"position": "computed", "normals": "estimated"}
         for name in set(self.config.inputs) - made.keys():
@@ -152,7 +156,7 @@ class Segmentation(Task[SceneProtocol, Segmenter]):
         longest = max(map(len, points))
         points = [p[torch.arange(longest) % len(p)] for p in points]
         padded = nn.utils.rnn.pad_sequence(targets, batch_first=True, padding_value=IGNORED)
-        return torch.stack(points).to(self.device), padded.to(self.device)
+        return moved(torch.stack(points), self.device), moved(padded, self.device)
 
     def criterion(self, output: Tensor, targets: Tensor) -> Tensor:
         recipe, scored = self.config.train, (targets != IGNORED).flatten().nonzero()[:, 0]
@@ -205,7 +209,7 @@ class Segmentation(Task[SceneProtocol, Segmenter]):
         return labels
 
     def _classes(self, method: Segmenter, pieces: Sequence[Cloud], lap: Lap) -> Array:
-        points = torch.stack([point_tensor(cloud) for cloud in pieces]).to(self.device)
+        points = moved(torch.stack([point_tensor(cloud) for cloud in pieces]), self.device)
         prepared, context = method.prepare(points)
         lap("prepare")
         output = method.network(prepared)

@@ -45,6 +45,7 @@ class Task(ABC, Generic[P, M]):
     # The protocol's settings that follow a profile's number of points.
     size_settings: ClassVar[tuple[str, ...]] = ("points",)
     corruptible: ClassVar[bool] = True
+    compilable: ClassVar[bool] = True
 
     def __init__(self, benchmark: Benchmark, config: Config[P], device: torch.device) -> None:
         self.benchmark, self.config, self.device = benchmark, config, device
@@ -71,6 +72,10 @@ class Task(ABC, Generic[P, M]):
     @abstractmethod
     def adopt(self, module: nn.Module) -> M:
         """Give a plain module the task's hooks."""
+
+    def model_call(self, method: M) -> tuple[nn.Module, str]:
+        """The module and its function that are timed as the model."""
+        return method, "forward"
 
     @abstractmethod
     def check(self, split: Split) -> dict[str, str]:

@@ -9,8 +9,8 @@ from torch import nn
 from torch.utils.checkpoint import checkpoint
 
 from pcbench import ops
-from pcbench.kernels import jit, products
-from pcbench.nn import Conv, Dense, mlp, norm, pooling, winograd
+from pcbench.kernels import jit, products, threads
+from pcbench.nn import Conv, Dense, convolution, mlp, norm, pooling, winograd
 from pcbench.nn.attention import attend
 from pcbench.nn.detection.maps import MapConv
 from pcbench.nn.tuned import is_tuned
@@ -25,6 +25,7 @@ def small_inputs_take_every_shortcut(monkeypatch):
     monkeypatch.setattr(jit, "STEPS_PER_THREAD", 1)
     for module in (norm, pooling):
         monkeypatch.setattr(module, "FEWEST", 16)
+    monkeypatch.setattr(convolution, "_WORTH_REMAKING", 1)
     monkeypatch.setattr(pooling, "AT_ONCE", 5000)
     monkeypatch.setattr(winograd, "FEWEST_TILES", 1)
     monkeypatch.setattr(winograd, "AT_ONCE", 7)
@@ -108,11 +109,11 @@ def test_gathering_and_pooling(channels):
     close(*(torch.autograd.grad(y.square().sum(), x)[0] for y in (ours, plain)))
 
 
-@pytest.mark.parametrize("shape", [(1, 1, 16), (130, 7, 48), (300, 64, 112), (257, 13, 128)])
+@pytest.mark.parametrize("shape", [(1, 1, 16), (130, 7, 48), (300, 64, 112), (2570, 13, 128)])
 def test_outer_sum(shape):
     rows, channels, width = shape
     a, b = (torch.randn(rows, n).numpy() for n in (channels, width))
-    np.testing.assert_allclose(products.outer_sum(a, b, 3), a.T @ b, atol=1e-4)
+    np.testing.assert_allclose(products.outer_sum(a, b, threads.team(3)), a.T @ b, atol=3e-4)
 
 
 @pytest.mark.parametrize("pooled", [False, True])
@@ -140,6 +141,23 @@ def test_an_activation_that_was_changed_is_not_made_again():
         return own[1](y)
 
     agree(mlp([16, 16, 16], slope=1), "train", call, torch.randn(200, 16))
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_inputs_that_are_spread_over_threads(count):
+    def call(own, x):
+        return own.pooled(ops.group(x, (torch.arange(9000) * 7 % 500).view(3, 250, 12)))
+
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        agree(mlp([20, 48, 64], slope=1), "train", call, torch.randn(3, 500, 20))
+    finally:
+        torch.set_num_threads(before)
+
+
+def test_one_layer_on_both_routes():
+    agree(Dense(5, 5), "train", lambda own, x: own(x[:7]).sum() + own(x), torch.randn(160, 5))
 
 
 def test_checkpointing_and_a_second_backward_pass():

@@ -91,7 +91,7 @@ def test_strided_and_transposed_convolution(device, kernel, stride, padding):
         full = F.pad(F.conv_transpose3d(x, weight.transpose(0, 1), None, stride), (0, 2) * 3)
         return full[..., padding:, padding:, padding:]
 
-    agree(SparseConv(3, 4, kernel), rules.transposed(), coarse, sites, transposed)
+    agree(SparseConv(3, 4, kernel), rules.transposed, coarse, sites, transposed)
 
 
 @pytest.mark.parametrize("count", [0, 1, 900])

@@ -8,10 +8,8 @@ generated surface. Run it on an otherwise idle machine. Words after the command 
 
 import os
 import sys
-import time
 from functools import cache, partial
 from pathlib import Path
-from statistics import geometric_mean
 
 import cv2
 import fpsample
@@ -23,6 +21,7 @@ import shapely
 import spconv.pytorch as spconv
 import torch
 from pykdtree.kdtree import KDTree
+from racing import table
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
@@ -36,7 +35,6 @@ from pcbench.ops.boxes import corners
 from pcbench.ops.voxels import Voxels
 from pcbench.runner.device import cpu_name
 
-SECONDS_A_CASE = 1.5
 THREADS = torch.get_num_threads()
 SAMPLES = Path(__file__).parents[2] / os.environ.get("PCBENCH_SHARED", "../shared") / "samples"
 RNG = np.random.default_rng()
@@ -153,9 +151,8 @@ def matching(size):
 
 def detections(count):
     """Car-sized boxes that crowd around 30 objects, as a detector's do, and OpenCV's form."""
-    rng = RNG
-    objects = rng.uniform([0, -40, -1, 3.5, 1.5, 1.4, -3], [70, 40, 0, 4.5, 1.9, 1.7, 3], (30, 7))
-    boxes = rng.normal(objects[rng.integers(30, size=count)], [0.5, 0.5, 0.1, 0.2, 0.1, 0.1, 0.2])
+    objects = RNG.uniform([0, -40, -1, 3.5, 1.5, 1.4, -3], [70, 40, 0, 4.5, 1.9, 1.7, 3], (30, 7))
+    boxes = RNG.normal(objects[RNG.integers(30, size=count)], [0.5, 0.5, 0.1, 0.2, 0.1, 0.1, 0.2])
     rectangles = [((x, y), (dx, dy), np.degrees(yaw)) for x, y, _, dx, dy, _, yaw in boxes.tolist()]
     return torch.from_numpy(boxes).float(), rectangles
 
@@ -247,19 +244,6 @@ def convolution(size, channels, strided):
     return label, ours, {"spconv": peer}
 
 
-def race(calls):
-    """Each contender's best time in milliseconds."""
-    best, deadline, rounds = dict.fromkeys(calls, np.inf), time.monotonic() + SECONDS_A_CASE, 0
-    while rounds < 3 or time.monotonic() < deadline:
-        rounds += 1
-        for name, call in calls.items():
-            for _ in range(1 if rounds > 1 and best[name] > 50 else 10 if rounds > 1 else 1):
-                start = time.perf_counter()
-                call()
-                best[name] = min(best[name], 1000 * (time.perf_counter() - start))
-    return best
-
-
 GROUPS = {
     "sampling": [(sampling, *own) for own in [(1024, 512), (16_384, 4096), (1_000_000, 10_000)]],
     "neighbours": [
@@ -281,20 +265,6 @@ GROUPS = {
 }
 
 
-def main(groups):
-    print(f"{cpu_name()}, {THREADS} threads\n")
-    print("| Case | pcbench ms | Fastest peer | Peer ms | Speed-up |\n|---|--:|---|--:|--:|")
-    for group in groups:
-        ratios = []
-        for case, *sizes in GROUPS[group]:
-            label, ours, peers = case(*sizes)
-            times = race({"ours": ours, **peers})
-            own, peer = times.pop("ours"), min(times, key=times.get)
-            ratios.append(times[peer] / own)
-            print(f"| {label} | {own:.3g} | {peer} | {times[peer]:.4g} | {ratios[-1]:.1f}× |")
-        mean = geometric_mean(ratios)
-        print(f"| **{group.capitalize()}, geometric mean** | | | | **{mean:.1f}×** |")
-
-
 if __name__ == "__main__":
-    main(sys.argv[1:] or GROUPS)
+    print(f"{cpu_name()}, {THREADS} threads\n")
+    table({name: GROUPS[name] for name in sys.argv[1:] or GROUPS})

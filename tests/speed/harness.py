@@ -27,7 +27,7 @@ CASES = [
     ("scene-flow", "flownet3d"),
     ("completion", "pcn"),
 ]
-STEPS, ROUNDS, BATCH = 3, 3, 4
+STEPS, ROUNDS, BATCH = 2, 9, 4
 
 
 def training(job):
@@ -82,7 +82,9 @@ def main():
         )
         (job,) = plan(request)
         rows.append((training(job), inference(job)))
-        print(f"| {task} | `{method}` | {rows[-1][0] - 1:.1%} | {rows[-1][1] - 1:.1%} |", flush=True)
+        print(
+            f"| {task} | `{method}` | {rows[-1][0] - 1:.1%} | {rows[-1][1] - 1:.1%} |", flush=True
+        )
     means = (f"**{geometric_mean(own) - 1:.1%}**" for own in zip(*rows, strict=True))
     print("| **Geometric mean** | | {} | {} |".format(*means))
 

@@ -19,6 +19,7 @@ from pcbench.nn.detection.maps import MapConv, VGGPyramid
 from pcbench.ops.boxes import aligned, corners, wrapped
 from pcbench.ops.grid import Grid, birds_eye, dense
 from pcbench.ops.regions import crop_map, outlines
+from pcbench.ops.transfer import constant
 from pcbench.tasks.detector import KITTI_POINTS, KITTI_REGION, Photo
 from pcbench.types import Boxes
 
@@ -152,8 +153,8 @@ class AVOD(TwoStage):
         ]
         places = torch.cartesian_prod(*(torch.arange(*a, device=density.device) for a in axes))
         anchors, classes = lay_anchors(places, self.priors)
-        anchors, size = aligned(anchors), anchors.new_tensor(self.grid.shape[:2] * 2)
-        cells = (self._rectangles(anchors) * size + size.new_tensor([0, 0, 1, 1])).clamp(min=0)
+        anchors, size = aligned(anchors), constant(anchors, self.grid.shape[:2] * 2)
+        cells = (self._rectangles(anchors) * size + constant(size, [0, 0, 1, 1])).clamp(min=0)
         left, top, right, bottom = cells.minimum(size).long().T
         sums = F.pad((density > 0).cumsum(0).cumsum(1), (1, 0, 1, 0))
         filled = sums[bottom, right] + sums[top, left] > sums[top, right] + sums[bottom, left]

@@ -10,6 +10,7 @@ from pcbench.methods.detection.single_stage import mean_loss
 from pcbench.nn.detection.anchor_free import FromPixels, PixelHead
 from pcbench.nn.detection.candidates import suppressed
 from pcbench.nn.detection.maps import MapConv, VGGPyramid
+from pcbench.ops.transfer import constant
 from pcbench.tasks.detector import Photo
 from pcbench.types import Boxes
 
@@ -31,7 +32,7 @@ class Outliner(nn.Module):
         for frame in self._frames(photos):
             found = suppressed(frame.best(), OVERLAP, MOST)
             centre, half = found.centre[:, :2], found.size[:, :2] / 2
-            corners = torch.cat([centre - half, centre + half], 1) / half.new_tensor(EXTENT * 2)
+            corners = torch.cat([centre - half, centre + half], 1) / constant(half, EXTENT * 2)
             results.append(torch.column_stack([corners, found.labels, found.scores]))
         return results
 
@@ -40,7 +41,7 @@ class Outliner(nn.Module):
         truths = []
         for photo in photos:
             assert photo.boxes is not None
-            low, high = (photo.boxes[:, :4] * photo.boxes.new_tensor(EXTENT * 2)).chunk(2, 1)
+            low, high = (photo.boxes[:, :4] * constant(photo.boxes, EXTENT * 2)).chunk(2, 1)
             flat = F.pad((low + high) / 2, (0, 1)), F.pad(high - low, (0, 1), value=1)
             geometry = F.pad(torch.cat(flat, 1), (0, 1))
             truths.append(Boxes(geometry, photo.boxes[:, 4].long(), photo.boxes[:, 5]))
@@ -54,4 +55,4 @@ class Outliner(nn.Module):
             for count, extent in zip(x.shape[:1:-1], EXTENT, strict=True)
         ]
         pixels = torch.stack(torch.meshgrid(*axes, indexing="xy"), -1)
-        return self.head(x, pixels, pixels.new_tensor([USUAL] * self.classes))
+        return self.head(x, pixels, constant(pixels, [USUAL] * self.classes))

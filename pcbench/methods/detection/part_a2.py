@@ -48,7 +48,7 @@ class UpBlock(nn.Module):
         lateral = self.second(self.first(level.features, rules), rules, level.features)
         joined = torch.cat([below, lateral], 1)
         x = self.merge(joined, rules) + joined[:, 0::2] + joined[:, 1::2]
-        return self.lift(x, level.descent.transposed() if level.descent else rules)
+        return self.lift(x, level.descent.transposed if level.descent else rules)
 
 
 class PartA2(TwoStage):

@@ -20,6 +20,7 @@ from pcbench.nn.detection.targets import match_points
 from pcbench.ops.boxes import enlarged
 from pcbench.ops.frames import to_local
 from pcbench.ops.sampling import farthest_features, resampled
+from pcbench.ops.transfer import constant
 from pcbench.tasks.detector import KITTI_POINTS, KITTI_REGION
 from pcbench.types import Boxes
 
@@ -124,7 +125,7 @@ class SSD3D(SingleStage):
             else:
                 centres = ops.group(xyz, ops.farthest_points(xyz, count))
             xyz, x = centres, self.layers[i](centres, xyz, x)
-        seeds, most = xyz[:, :count], xyz.new_tensor(MOST_SHIFT_M)
+        seeds, most = xyz[:, :count], constant(xyz, MOST_SHIFT_M)
         shifts = self.shift(x[:, :count]).float()
         candidates = seeds + shifts.detach().clamp(-most, most)
         x = self.shared(self.layers[-1](candidates, xyz, x))

@@ -13,6 +13,7 @@ from pcbench.methods.detection.single_stage import mean_loss
 from pcbench.nn.detection.candidates import LEAST_SCORE, Candidates, suppressed
 from pcbench.nn.detection.coders import RegionCoder, decode
 from pcbench.nn.detection.losses import head
+from pcbench.ops.transfer import constant
 from pcbench.tasks.detector import KITTI_POINTS, StagedDetector
 from pcbench.tasks.method import Criterion
 from pcbench.types import Boxes
@@ -114,7 +115,7 @@ class TwoStage(StagedDetector):
         """
         count, wanted = self.training_regions, self.as_regions(truth.geometry)
         proposals = suppressed(frame.best(least=0), 0.8, 2 * count)
-        noisy = decode(torch.randn_like(wanted) * wanted.new_tensor(JITTER), wanted)
+        noisy = decode(torch.randn_like(wanted) * constant(wanted, JITTER), wanted)
         geometry = torch.cat([proposals.geometry, self.as_regions(noisy)])
         labels = torch.cat([proposals.labels, truth.labels])
         overlaps = ops.box_iou(geometry, wanted) * (labels[:, None] == truth.labels)

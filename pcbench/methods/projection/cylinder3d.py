@@ -69,7 +69,7 @@ class Level(nn.Module):
         coarse, rules = sites.strided(CUBE, self.stride, padding=1)
         x = self.down(skip, rules)
         x = self.turn(self.inner(x, coarse) if self.inner else x, coarse)
-        return self.leave(self.up(x, rules.transposed()) + skip, sites)
+        return self.leave(self.up(x, rules.transposed) + skip, sites)
 
 
 class Cylinder3D(Segmenter):

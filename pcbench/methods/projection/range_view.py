@@ -11,6 +11,7 @@ from pcbench.data.labels import IGNORED
 from pcbench.nn import Conv
 from pcbench.nn.published import Published, State, counts
 from pcbench.ops.projection import RangeImage, range_image
+from pcbench.ops.transfer import constant
 from pcbench.tasks.method import Criterion
 from pcbench.tasks.segmentation import Segmenter
 
@@ -77,8 +78,8 @@ class RangeSegmenter(Segmenter):
     def prepare(self, points: Tensor) -> tuple[Tensor, RangeImage]:
         projection = range_image(points, self.size, self.fov)
         channels = projection.values.shape[-1]
-        means = points.new_tensor([*MEANS, *[0] * channels][:channels])
-        deviations = points.new_tensor([*DEVIATIONS, *[1] * channels][:channels])
+        means = constant(points, [*MEANS, *[0] * channels][:channels])
+        deviations = constant(points, [*DEVIATIONS, *[1] * channels][:channels])
         return (projection.values - means) / deviations * projection.filled[..., None], projection
 
     def finish(self, output: Tensor, context: RangeImage) -> Tensor:

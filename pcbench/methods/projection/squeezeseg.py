@@ -14,6 +14,7 @@ from pcbench.errors import UsageError
 from pcbench.methods.projection.range_view import DEVIATIONS, RangeSegmenter, UNet
 from pcbench.nn import Conv
 from pcbench.nn.published import State, numbered
+from pcbench.ops.transfer import constant
 
 # Each fire module's input, squeezed and output widths.
 ENCODER = (
@@ -79,7 +80,7 @@ class RecurrentCRF(nn.Module):
         self.compatibility = nn.Parameter(0.1 * (1 - torch.eye(classes)))
 
     def forward(self, image: Tensor) -> Tensor:
-        xyz = image[..., 1:4] * image.new_tensor(DEVIATIONS[1:4])
+        xyz = image[..., 1:4] * constant(image, DEVIATIONS[1:4])
         filled = image.any(-1, keepdim=True).to(image.dtype)
         weights = [
             (-(near - xyz).square().sum(-1, keepdim=True) / (2 * self.SIGMA_M**2)).exp() * there

@@ -44,7 +44,7 @@ class UNet(nn.Module):
         if self.inner is None:
             return x
         coarse, rules = sites.strided(HALVE, HALVE)
-        below = self.up(self.inner(self.down(x, rules), coarse), rules.transposed())
+        below = self.up(self.inner(self.down(x, rules), coarse), rules.transposed)
         return self.leave(torch.cat([x, below], 1), sites.submanifold(CUBE))
 
 

@@ -12,6 +12,7 @@ from pcbench.nn.detection import coders
 from pcbench.nn.detection.candidates import Candidates
 from pcbench.nn.detection.losses import RARE, focal, regression
 from pcbench.nn.detection.targets import match_anchors
+from pcbench.ops.transfer import constant
 from pcbench.types import Boxes
 
 # As published. The two directions part where few objects point.
@@ -23,7 +24,7 @@ def lay_anchors(places: Tensor, priors: Tensor) -> tuple[Tensor, Tensor]:
     """Anchors `(P * K * 2, 7)` and their classes, by place `(..., 2)`, then class, then yaw."""
     anchors = priors.new_empty(places.numel() // 2, len(priors), len(YAWS), 7)
     anchors[..., :2], anchors[..., 2:6] = places.view(-1, 1, 1, 2), priors[:, None]
-    anchors[..., 6] = priors.new_tensor(YAWS)
+    anchors[..., 6] = constant(priors, YAWS)
     labels = torch.arange(len(priors), device=priors.device)[:, None].expand(anchors.shape[:3])
     return anchors.view(-1, 7), labels.flatten()
 

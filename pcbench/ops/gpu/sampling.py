@@ -1,4 +1,4 @@
-"""Triton kernels behind `on_device`. Fused multiply-add is off, so they round as the CPU does."""
+"""Farthest points: one program a cloud."""
 
 # mypy: disable-error-code="untyped-decorator"
 import torch
@@ -6,36 +6,8 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
-TILE = 64
-# The most points that the sampling kernel updates at once.
-SAMPLING_BLOCK = 4096
-
-
-@triton.jit
-def distance_kernel(
-    query: tl.tensor,
-    points: tl.tensor,
-    out: tl.tensor,
-    queries: tl.tensor,
-    size: tl.tensor,
-    CHANNELS: tl.constexpr,
-    TILE: tl.constexpr,
-) -> None:
-    """One tile of `out (B, Q, N)` from channel-first `query (B, C, Q)` and `points (B, C, N)`."""
-    down, across = tl.cdiv(queries, TILE), tl.cdiv(size, TILE)
-    tile = tl.program_id(0).to(tl.int64)
-    cloud = tile // across // down
-    rows = tile // across % down * TILE + tl.arange(0, TILE)
-    columns = tile % across * TILE + tl.arange(0, TILE)
-    total = tl.zeros((TILE, TILE), out.dtype.element_ty)
-    for channel in range(CHANNELS):
-        plane = cloud * CHANNELS + channel
-        q = tl.load(query + plane * queries + rows, rows < queries, 0)
-        p = tl.load(points + plane * size + columns, columns < size, 0)
-        difference = q[:, None] - p[None, :]
-        total += difference * difference
-    inside = (rows < queries)[:, None] & (columns < size)[None, :]
-    tl.store(out + (cloud * queries + rows[:, None]) * size + columns[None, :], total, inside)
+# The most points that are updated at once.
+BLOCK = 4096
 
 
 @triton.jit(do_not_specialize=["size", "count"])
@@ -75,23 +47,12 @@ def sampling_kernel(
         step += 1
 
 
-def squared_distances(query: Tensor, points: Tensor) -> Tensor:
-    """`(B, Q, C)` and `(B, N, C)` to `(B, Q, N)`."""
-    (batch, queries, channels), size = query.shape, points.shape[1]
-    out = query.new_empty(batch, queries, size)
-    if tiles := batch * triton.cdiv(queries, TILE) * triton.cdiv(size, TILE):
-        arguments = query.mT.contiguous(), points.mT.contiguous(), out, queries, size
-        with torch.cuda.device_of(out):
-            distance_kernel[(tiles,)](*arguments, channels, TILE, enable_fp_fusion=False)
-    return out
-
-
 def farthest_points(xyz: Tensor, count: int) -> Tensor:
     """`(B, N, 3)` to `(B, count)`, for `count <= N`."""
     batch, size, _ = xyz.shape
     out = torch.empty(batch, count, dtype=torch.int64, device=xyz.device)
     arguments = xyz.mT.contiguous(), xyz.new_full((batch, size), torch.inf), out, size, count
-    block = min(max(triton.next_power_of_2(size), 256), SAMPLING_BLOCK)
+    block = min(max(triton.next_power_of_2(size), 256), BLOCK)
     with torch.cuda.device_of(out):
         sampling_kernel[(batch,)](*arguments, block, num_warps=8, enable_fp_fusion=False)
     return out
