@@ -12,10 +12,12 @@ if TYPE_CHECKING:
     from pcbench.errors import UsageError
     from pcbench.gate.check import check
     from pcbench.records.external import score
+    from pcbench.records.space import clean
     from pcbench.report.frame import compare
     from pcbench.runner.api import load_model, run
     from pcbench.runner.predict import predict
     from pcbench.runner.profile import profile
+    from pcbench.sweeps.api import sweep
     from pcbench.types import Boxes, Cloud
 
 __version__ = "0.1.0"
@@ -24,6 +26,7 @@ __all__ = [
     "Cloud",
     "UsageError",
     "check",
+    "clean",
     "compare",
     "load_model",
     "ops",
@@ -32,6 +35,7 @@ __all__ = [
     "read_cloud",
     "run",
     "score",
+    "sweep",
 ]
 
 _HOMES = {
@@ -39,6 +43,7 @@ _HOMES = {
     "Cloud": "types",
     "UsageError": "errors",
     "check": "gate.check",
+    "clean": "records.space",
     "compare": "report.frame",
     "load_model": "runner.api",
     "predict": "runner.predict",
@@ -46,6 +51,7 @@ _HOMES = {
     "read_cloud": "data.formats",
     "run": "runner.api",
     "score": "records.external",
+    "sweep": "sweeps.api",
 }
 
 

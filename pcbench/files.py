@@ -1,5 +1,6 @@
 """Finding, hashing and writing files. A write leaves either everything or nothing."""
 
+import errno
 import hashlib
 import json
 import os
@@ -10,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pcbench.errors import require
+from pcbench.terminal import say
 
 KEY_LENGTH = 16
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
@@ -67,29 +69,107 @@ def files_by_stem(path: Path, suffixes: Collection[str]) -> dict[str, Path]:
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """Yield a scratch path for a file or folder, which becomes `target` only on success."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".partial-") as scratch:
-        path = Path(scratch) / "content"
-        yield path
-        path.replace(target)
+    with _naming(target):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".partial-") as scratch:
+            path = Path(scratch) / "content"
+            yield path
+            if path.is_file():  # or a power cut could leave it named, but empty
+                with path.open("r+b") as file:
+                    os.fsync(file.fileno())
+            path.replace(target)
+
+
+@contextmanager
+def held(lock: Path, waiting: str = "") -> Iterator[None]:
+    """Hold a lock, which ends with its process. If it is taken, say `waiting` and wait."""
+    from filelock import FileLock, Timeout
+
+    lock.parent.mkdir(parents=True, exist_ok=True)
+    own = FileLock(lock)
+    try:
+        own.acquire(blocking=False)
+    except Timeout:
+        if waiting:
+            say(waiting)
+        own.acquire()
+    try:
+        yield
+    finally:
+        own.release()
+
+
+def is_held(lock: Path) -> bool:
+    """Whether any process holds the lock now."""
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(lock, blocking=False):
+            return False
+    except Timeout:
+        return True
 
 
 def build_once(target: Path, build: Callable[[Path], None]) -> Path:
     """Return the folder `target`, first filling it through `build` if no process has yet."""
-    if target.is_dir():
-        return target
-    from filelock import FileLock
-
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(target.with_name(f".{target.name}.lock")):
-        if not target.is_dir():
-            # A fixed name, so that the next attempt clears what a killed process left.
-            partial = target.with_name(f".{target.name}.partial")
-            shutil.rmtree(partial, ignore_errors=True)
-            partial.mkdir()
-            try:
-                build(partial)
-                partial.rename(target)
-            finally:
-                shutil.rmtree(partial, ignore_errors=True)
+    if not target.is_dir():
+        with held(_beside(target, "lock")):
+            if not target.is_dir():
+                _build(target, build)
     return target
+
+
+def cached(target: Path, build: Callable[[Path], None]) -> Path:
+    """As `build_once`, for what can be made again at will, and is if its files have changed."""
+    listing = _beside(target, "files")
+
+    def is_sound() -> bool:
+        return target.is_dir() and listing.is_file() and listing.read_bytes() == _listed(target)
+
+    def build_and_list(folder: Path) -> None:
+        build(folder)
+        listing.write_bytes(_listed(folder))
+
+    if not is_sound():
+        with held(_beside(target, "lock")):
+            if not is_sound():
+                if target.is_dir() and listing.is_file():
+                    say(f"{target} has been damaged or changed, so it is made again")
+                shutil.rmtree(target, ignore_errors=True)
+                _build(target, build_and_list)
+    return target
+
+
+def _build(target: Path, build: Callable[[Path], None]) -> None:
+    # A fixed name, so that the next attempt clears what a killed process left.
+    partial = _beside(target, "partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir()
+    try:
+        with _naming(target):
+            build(partial)
+        partial.rename(target)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+@contextmanager
+def _naming(target: Path) -> Iterator[None]:
+    """A full disk's error names no file, or only a scratch one."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            error.filename = str(target)
+        raise
+
+
+def _beside(target: Path, kind: str) -> Path:
+    return target.with_name(f".{target.name}.{kind}")
+
+
+def _listed(folder: Path) -> bytes:
+    """A hash of the visible files' names, sizes and times."""
+    files = (Path(inner, name) for inner, _, names in os.walk(folder) for name in names)
+    stats = ((file.name, file.stat()) for file in files if not file.name.startswith("."))
+    return key_of(sorted((name, s.st_size, s.st_mtime_ns) for name, s in stats)).encode()

@@ -5,54 +5,99 @@ OmegaConf's structured configs do this too, but take longer over the method card
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import MISSING, fields, is_dataclass
-from functools import cache
+from functools import cache, partial
+from itertools import chain
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 from pcbench.errors import UsageError, unknown
 
 T = TypeVar("T")
 
 _NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
-_hints = cache(get_type_hints)
+Converter = Callable[[Any, str], Any]
 
 
 def typed(kind: type[T], value: object, key: str = "") -> T:
     """Return `value` as a `kind`; `key` is its dotted name, for messages."""
+    return _converter(cast(Hashable, kind))(value, key)
+
+
+@cache
+def _converter(kind: Any) -> Converter:
+    """The type is examined once, since thousands of records are checked against it."""
     origin, args = get_origin(kind), get_args(kind)
-    result: Any = value
     if is_dataclass(kind):
-        result = _dataclass(kind, _expect(value, dict, "a mapping", key), key)
-    elif origin in (Union, UnionType):
-        options = [arg for arg in args if arg is not NoneType]
-        if len(options) == 1 and value is not None:
-            result = typed(options[0], value, key)
-    elif origin is Literal and value not in args:
-        raise unknown(key, str(value), map(str, args))
-    elif origin is dict and args:
-        items = _expect(value, dict, "a mapping", key).items()
-        result = {name: typed(args[1], item, _join(key, name)) for name, item in items}
-    elif origin in (list, Sequence) and args:
-        result = [typed(args[0], item, key) for item in _expect(value, list | tuple, "a list", key)]
-    elif kind in _NAMES:
-        number = kind is float and type(value) is int
-        if not (type(value) is kind or number) or (kind is float and not math.isfinite(result)):
-            raise UsageError(f"{key} must be {_NAMES[kind]}, not {value!r}")
-        result = float(result) if number else value
-    return result
+        return _of_dataclass(kind)
+    if origin in (Union, UnionType):
+        options = [_converter(arg) for arg in args if arg is not NoneType]
+        if len(options) == 1:
+            return lambda value, key: None if value is None else options[0](value, key)
+    if origin is Literal:
+        return partial(_literal, args)
+    if origin is dict and args:
+        return partial(_mapping, _converter(args[1]), _quick_check(args[1]))
+    if origin in (list, Sequence) and args:
+        return partial(_list, _converter(args[0]), _quick_check(args[0]))
+    return partial(_scalar, kind) if kind in _NAMES else lambda value, key: value
 
 
-def _dataclass(kind: Any, values: dict[str, Any], key: str) -> Any:
-    hints = _hints(kind)
-    for name in values:
-        if name not in hints:
-            raise unknown("key", _join(key, name), (_join(key, hint) for hint in hints))
-    for spec in fields(kind):
-        if spec.name not in values and spec.default is MISSING and spec.default_factory is MISSING:
-            raise UsageError(f"key '{_join(key, spec.name)}' is missing")
-    return kind(**{name: typed(hints[name], v, _join(key, name)) for name, v in values.items()})
+def _quick_check(kind: Any) -> Callable[[Collection[Any]], bool]:
+    """A test that many values need no converting, with no Python call for each."""
+    if kind == list[float]:
+        floats = _quick_check(float)
+        return lambda own: set(map(type, own)) <= {list} and floats([*chain(*own)])
+    if kind is float:
+        return lambda own: set(map(type, own)) <= {float} and math.isfinite(sum(own))
+    return lambda own: kind is Any or (kind in _NAMES and set(map(type, own)) <= {kind})
+
+
+def _scalar(kind: type, value: Any, key: str) -> Any:
+    number = kind is float and type(value) is int
+    if not (type(value) is kind or number) or (kind is float and not math.isfinite(value)):
+        raise UsageError(f"{key} must be {_NAMES[kind]}, not {value!r}")
+    return float(value) if number else value
+
+
+def _literal(options: tuple[Any, ...], value: Any, key: str) -> Any:
+    if value not in options:
+        raise unknown(key, str(value), map(str, options))
+    return value
+
+
+def _mapping(convert: Converter, fit: Callable[[Any], bool], value: Any, key: str) -> Any:
+    if fit(_expect(value, dict, "a mapping", key).values()):
+        return dict(value)
+    return {name: convert(item, _join(key, name)) for name, item in value.items()}
+
+
+def _list(convert: Converter, fit: Callable[[Any], bool], value: Any, key: str) -> Any:
+    if fit(_expect(value, (list, tuple), "a list", key)):
+        return list(value)
+    return [convert(item, key) for item in value]
+
+
+def _of_dataclass(kind: Any) -> Converter:
+    hints = get_type_hints(kind)
+    converters = {name: _converter(hint) for name, hint in hints.items()}
+    needed = [f.name for f in fields(kind) if f.default is MISSING and f.default_factory is MISSING]
+    plain = {name: hint for name, hint in hints.items() if hint in (str, int, bool)}
+
+    def convert(value: Any, key: str) -> Any:
+        if _expect(value, dict, "a mapping", key).keys() != hints.keys():
+            for name in (name for name in value if name not in hints):
+                raise unknown("key", _join(key, name), (_join(key, hint) for hint in hints))
+            for name in (name for name in needed if name not in value):
+                raise UsageError(f"key '{_join(key, name)}' is missing")
+        own = {
+            name: v if type(v) is plain.get(name) else converters[name](v, _join(key, name))
+            for name, v in value.items()
+        }
+        return kind(**own)
+
+    return convert
 
 
 def _expect(value: Any, kind: Any, wording: str, key: str) -> Any:

@@ -9,11 +9,15 @@ from typing import TypeVar
 T = TypeVar("T")
 
 LOG_EVERY_S = 20.0
+# A stage's process sets these: what to call at each step, and whether another speaks for it.
+on_progress: Callable[[], object] = lambda: None  # noqa: E731
+quiet = False
 
 
 def say(message: str) -> None:
     """Print one line of progress."""
-    print(message, file=sys.stderr, flush=True)
+    if not quiet:
+        print(message, file=sys.stderr, flush=True)
 
 
 def duration(seconds: float) -> str:
@@ -26,7 +30,18 @@ def duration(seconds: float) -> str:
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
     """Yield `advance(steps)`, which moves a bar on a terminal and logs a rare line elsewhere."""
-    if not sys.stderr.isatty():
+    with _shown(label, total) as show:
+
+        def advance(steps: int) -> None:
+            on_progress()
+            show(steps)
+
+        yield advance
+
+
+@contextmanager
+def _shown(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    if quiet or not sys.stderr.isatty():
         yield _logger(label, total)
         return
     from rich.console import Console

@@ -9,7 +9,7 @@ from pcbench.catalog.sources import load_code
 from pcbench.data.dataset import Dataset, Split
 from pcbench.data.transforms import rng_for
 from pcbench.errors import UsageError, require, some, unknown
-from pcbench.files import build_once, cache_dir, key_of
+from pcbench.files import cache_dir, cached, key_of
 
 HELD_OUT_SHARE = 0.1
 
@@ -57,7 +57,7 @@ def find_root(benchmark: Benchmark, given: Path | None) -> Path:
         code, classes, splits = generator.code, benchmark.classes, benchmark.splits
         name = f"v{generator.version}-{key_of(code, classes, splits)}"
         folder = cache_dir() / "generated" / benchmark.id / name
-        return build_once(folder, lambda scratch: load_code(code)(scratch, classes, splits))
+        return cached(folder, lambda scratch: load_code(code)(scratch, classes, splits))
     fetched = download_folder(benchmark)
     require(fetched.is_dir(), f"{benchmark.id} has no data root: {how_to_get(benchmark)}")
     return fetched

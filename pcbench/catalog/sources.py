@@ -1,5 +1,6 @@
 """Where definitions and code come from: bundled folders, plug-ins, YAML files and dotted names."""
 
+import os
 import re
 from importlib import import_module
 from importlib.util import find_spec
@@ -56,6 +57,20 @@ def parse_mapping(text: str) -> dict[str, Any]:
 def is_yaml(name: str) -> bool:
     """Whether a name is a definition's path, not an id."""
     return name.lower().endswith((".yaml", ".yml"))
+
+
+def file_in(name: str) -> str:
+    """The path in the name of a method or benchmark: a YAML file's or `file.py:Name`'s; else ""."""
+    file = name if is_yaml(name) else name.rpartition(":")[0]
+    return file if is_yaml(file) or file.endswith(".py") else ""
+
+
+def placed(name: str, folder: Path) -> str:
+    """The same name, with any path in it taken from this folder. A link keeps its own name."""
+    if not (file := file_in(name)):
+        return name
+    path = folder / Path(file).expanduser()
+    return os.path.normpath(path.parent.resolve() / path.name) + name.removeprefix(file)
 
 
 def beside(code: str, definition: Path) -> str:

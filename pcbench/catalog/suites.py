@@ -3,17 +3,18 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
+from pcbench.catalog.grids import expanded
 from pcbench.catalog.sources import is_yaml, parse_mapping
 from pcbench.catalog.tasks import find_task
 from pcbench.errors import blaming, require, some
 from pcbench.schema import flattened, typed
 
-MAX_RUNS, MAX_SEEDS = 1000, 1000
+MAX_RUNS, MAX_SEEDS = 10_000, 1000
 # The sections of a run's configuration, whose keys stand beside its options.
-SETTINGS = ("protocol", "model", "inputs", "recipe", "train", "eval")
+SETTINGS = ("protocol", "model", "inputs", "recipe", "train", "eval", "probe")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,12 +41,12 @@ class Entry(Limits):
     split: str | None = None
     device: str = "auto"
     precision: str = "fp32"
-    threads: int = 1
+    threads: int | None = None
     overrides: dict[str, Any] = field(default_factory=dict)
+    optional: bool = False  # whether to pass it over if its method cannot run on the data
 
     def __post_init__(self) -> None:
         require(1 <= self.seeds <= MAX_SEEDS, f"seeds must be from 1 to {MAX_SEEDS}")
-        require(self.method != "all" and "," not in self.method, "a run takes one method")
         require(not re.search(r"\s", self.name), f"the name '{self.name}' must hold no space")
 
 
@@ -57,8 +58,11 @@ class Suite:
     limits: Limits
 
 
-def parse_suite(text: str) -> Suite:
-    """Read a suite. Any option or setting beside `runs` is a default for all of them."""
+def parse_suite(text: str, folder: Path = Path()) -> Suite:
+    """Read a suite that lies in `folder`.
+
+    Any option or setting beside `runs` is a default for all of them, and a list makes a grid.
+    """
     defaults = _tidied(parse_mapping(text))
     limits = typed(Limits, {k: defaults.pop(k) for k in ("tolerances", "budgets") if k in defaults})
     listed = typed(list[Any], defaults.pop("runs", []), "runs")
@@ -69,7 +73,9 @@ def parse_suite(text: str) -> Suite:
         with blaming(f"run {number}"):
             own = _tidied(typed(dict[str, Any], values, "it"))
             settings = {"overrides": defaults["overrides"] | own["overrides"]}
-            entries.append(_named(typed(Entry, defaults | own | settings)))
+            for run, varied in expanded(defaults | own | settings, folder, MAX_RUNS):
+                entries.append(_named(typed(Entry, run), varied))
+                require(len(entries) <= MAX_RUNS, f"makes more than {MAX_RUNS:,} runs")
     counts = Counter(entry.name.lower() for entry in entries)
     twins = [name for name, count in counts.items() if count > 1]
     require(not twins, f"several runs are called {some(twins)}; give each a `name`")
@@ -86,11 +92,16 @@ def _tidied(values: dict[str, Any]) -> dict[str, Any]:
     return rest | {"overrides": dict(flattened(given | settings))}
 
 
-def _named(entry: Entry) -> Entry:
-    """By default a run is called `task/method`, or `task/dataset/method` if it names a data set."""
+def _named(entry: Entry, varied: dict[str, Any]) -> Entry:
+    """By default a run is called `task/method`, or `task/dataset/method` if it names a data set.
+
+    Its place in a grid follows, as in `/model.k=8`.
+    """
     task = find_task(entry.task).id
     parts = (
         PurePath(part).stem if is_yaml(part) else part.rpartition(":")[2]
         for part in filter(None, (task, entry.dataset, entry.method))
     )
-    return replace(entry, task=task, name=entry.name or re.sub(r"\s", "_", "/".join(parts)))
+    places = (f"/{key}={value}".replace(" ", "") for key, value in varied.items())
+    name = (entry.name or "/".join(parts)) + "".join(places)
+    return replace(entry, task=task, name=re.sub(r"\s", "_", name))

@@ -1,6 +1,7 @@
 """The command line. Each command imports its work only when it runs, so `--help` stays quick."""
 
 import gc
+import signal
 import sys
 from typing import Annotated
 
@@ -9,6 +10,7 @@ import typer
 import pcbench
 from pcbench.cli import (
     check,
+    clean,
     compare,
     data,
     doctor,
@@ -19,6 +21,7 @@ from pcbench.cli import (
     report,
     run,
     score,
+    sweep,
     view,
 )
 from pcbench.errors import UsageError
@@ -32,6 +35,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.command("run")(run.run)
+app.command("sweep")(sweep.sweep)
 app.command("compare")(compare.compare)
 app.command("check")(check.check)
 app.command("profile")(profile.profile)
@@ -42,6 +46,7 @@ app.command("view")(view.view)
 app.add_typer(new.app, name="new")
 app.command("list")(listing.listing)
 app.add_typer(data.app, name="data")
+app.command("clean")(clean.clean)
 app.command("doctor")(doctor.doctor)
 
 
@@ -63,6 +68,7 @@ def _options(
 def main() -> None:
     """Run a command. Bad usage or input ends in one message and status 2."""
     gc.set_threshold(50_000)  # or a fifth of the time of imports goes to finding no garbage
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as for Ctrl-C
     try:
         app(prog_name="pcbench")
     except (UsageError, OSError) as error:

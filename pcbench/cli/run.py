@@ -73,6 +73,8 @@ def run(
         results=results,
         from_record=from_record,
     )
+    if not records:  # under torchrun, only rank 0 has any
+        return
     if as_json:
         options.print_json([record.to_dict() for record in records])
     else:

@@ -15,7 +15,7 @@ import numpy as np
 from pcbench.data.dataset import Dataset, Split, mapped, stamp
 from pcbench.data.labels import LabelSpace
 from pcbench.errors import blaming, require
-from pcbench.files import KEY_LENGTH, build_once, cache_dir, key_of
+from pcbench.files import KEY_LENGTH, cache_dir, cached, key_of
 from pcbench.terminal import tracked
 from pcbench.types import Array, Cloud, Sample
 
@@ -137,7 +137,7 @@ class ParsedScenes(LabelledScenes):
             key = key_of(
                 CACHE_VERSION, type(self).__name__, self.classes, stamp(self.sources(path))
             )
-        return build_once(cache_dir() / "parsed" / key, lambda folder: self._store(path, folder))
+        return cached(cache_dir() / "parsed" / key, lambda folder: self._store(path, folder))
 
     def _store(self, path: Path, folder: Path) -> None:
         notes: list[str] = []
@@ -180,7 +180,7 @@ def checked_once(
     with blaming(split):
         state = stamp(path for paths in sources.values() for path in paths)
     key = key_of(CACHE_VERSION, "checked", list(sources), state, context)
-    folder = build_once(cache_dir() / "parsed" / key, check_all)
+    folder = cached(cache_dir() / "parsed" / key, check_all)
     digests, facts = json.loads((folder / "checked.json").read_text())
     return digests, facts
 

@@ -11,7 +11,7 @@ from pcbench.data.dataset import Split, digest, mapped, stamp
 from pcbench.data.formats import refuse_web_page
 from pcbench.data.transforms import unit_sphere
 from pcbench.errors import UsageError, blaming, require
-from pcbench.files import build_once, cache_dir, key_of
+from pcbench.files import cache_dir, cached, key_of
 from pcbench.types import Array, Cloud, Sample
 
 # Raise it whenever the same files would be parsed to other values.
@@ -31,7 +31,7 @@ def cached_shapes(shapes: Iterable[Shape], sources: Sequence[Path], context: obj
     """Return the split of `shapes`, which are only iterated if `sources` or `context` are new."""
     with blaming("the data set"):
         folder = cache_dir() / "parsed" / key_of(CACHE_VERSION, stamp(sources), context)
-    build_once(folder, lambda scratch: _store(shapes, scratch))
+    cached(folder, lambda scratch: _store(shapes, scratch))
     index = json.loads((folder / "index.json").read_text())
     entries, fields = index["shapes"], index["fields"]
     arrays = {name: mapped(folder / name, np.float32).reshape(-1, 3) for name in ["xyz", *fields]}

@@ -33,13 +33,24 @@ def check(
     with blaming(suite):
         path = Path(suite).expanduser().absolute()
         path = path.parent.resolve() / path.name
-        runs = parse_suite(read_text(Path(suite).expanduser()))
+        runs = _gated(Path(suite).expanduser())
         rules = rules_of(runs)
     with tempfile.TemporaryDirectory(prefix="pcbench-") as folder:
         scratch = Path(folder).resolve()
         if against is None:
             return _against_baseline(runs, rules, trees.alone(path, scratch), update)
         return _against_commit(runs, rules, path, scratch, against)
+
+
+def _gated(path: Path) -> Suite:
+    """A gate runs on one thread unless told otherwise, and passes no run over."""
+    suite = parse_suite(read_text(path), path.parent)
+    require(not any(own.optional for own in suite.runs.values()), "name the methods to check")
+    runs = {
+        name: replace(own, threads=1 if own.threads is None else own.threads)
+        for name, own in suite.runs.items()
+    }
+    return replace(suite, runs=runs)
 
 
 def _against_commit(
@@ -119,7 +130,7 @@ def _earlier_runs(tree: trees.Tree) -> dict[str, Entry]:
     """The commit's own suite, so that a changed checkpoint or setting is compared too."""
     path = tree.mapped(tree.suite)
     with blaming(f"{tree.suite.name} in {tree.label}"):
-        return parse_suite(read_text(path)).runs if path.is_file() else {}
+        return _gated(path).runs if path.is_file() else {}
 
 
 def _judged(trial: Trial, obstacles: Sequence[Finding]) -> list[Finding]:

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pcbench.catalog.sources import is_yaml
+from pcbench.catalog.sources import file_in
 from pcbench.catalog.suites import Entry
 from pcbench.errors import require
 from pcbench.files import read_text
@@ -42,9 +42,8 @@ class Tree:
         options = {name: value for name, value in asdict(entry).items() if name in OPTIONS}
         for name in ("method", "dataset"):
             text = getattr(entry, name) or ""
-            file, colon, kind = (text, "", "") if is_yaml(text) else text.rpartition(":")
-            is_path = is_yaml(file) or file.endswith(".py")
-            options[name] = f"{self.mapped(self._found(file))}{colon}{kind}" if is_path else text
+            file = file_in(text)
+            options[name] = (file and str(self.mapped(self._found(file)))) + text.removeprefix(file)
         paths = {name: getattr(entry, name) for name in ("checkpoint", "data_root")}
         return options | {name: str(self._data(path)) for name, path in paths.items() if path}
 

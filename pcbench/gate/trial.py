@@ -33,6 +33,11 @@ class Trial:
     old: list[Record] = field(default_factory=list)
     new: list[Record] = field(default_factory=list)
 
+    @property
+    def _threads(self) -> int:
+        assert self.entry.threads
+        return self.entry.threads
+
     def accuracy(self) -> list[Finding]:
         """Judge all but latency."""
         self._record(1)
@@ -60,7 +65,7 @@ class Trial:
         ):
             done = len(timings)
             seconds = FIRST_S if done < FEWEST_PROCESSES else min(FIRST_S * done / 2, LAST_S)
-            timings.append(time_in_turns(trees, self.number, self.entry.threads, done, seconds))
+            timings.append(time_in_turns(trees, self.number, self._threads, done, seconds))
             if len(timings) >= FEWEST_PROCESSES:
                 new, *old = zip(*timings, strict=True)
                 found = findings.of_timings(new, old[0] if old else (), self.rules, self.label)
@@ -68,7 +73,7 @@ class Trial:
 
     def _record(self, seeds: int) -> None:
         """Bring each version up to this many seeds; both at once where the cores allow."""
-        at_once = self.device == "cpu" and 2 * self.entry.threads <= len(usable_cores())
+        at_once = self.device == "cpu" and 2 * self._threads <= len(usable_cores())
         for seed in range(len(self.new), seeds):
             say(f"  seed {seed}")
             paths = []

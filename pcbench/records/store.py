@@ -2,17 +2,20 @@
 
 import json
 import re
+import shutil
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from pcbench.catalog.sources import package_folder
-from pcbench.errors import blaming, require
+from pcbench.errors import UsageError, blaming, require
 from pcbench.files import read_text, staged
 from pcbench.records.record import FORMAT, Record
 from pcbench.schema import typed
+from pcbench.terminal import say
 
-ARTIFACTS = "artifacts"
+ARTIFACTS, UNFINISHED = "artifacts", "unfinished"
+LEAST_FREE = 10**7
 
 
 def place_of(record: Record) -> Path:
@@ -27,13 +30,17 @@ def check_writable(results: Path) -> None:
         require(not results.is_file(), "is a file, not a folder")
         results.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=results).close()
+        free = shutil.disk_usage(results).free
+        require(free >= LEAST_FREE, f"its disk is full: {free / 1e6:.0f} MB are free")
 
 
 def artifacts_folder(results: Path) -> Path:
     """The folder for weights, which keeps itself out of git."""
     folder = results / ARTIFACTS
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / ".gitignore").write_text("*\n")
+    if not (folder / ".gitignore").exists():
+        with staged(folder / ".gitignore") as scratch:
+            scratch.write_text("*\n")
     return folder
 
 
@@ -75,12 +82,21 @@ def load(path: Path) -> Record:
 def load_beside(records: Iterable[Record], results: Path) -> list[Record]:
     """All stored records of these records' methods and benchmarks."""
     folders = {(results / place_of(record)).parent for record in records}
-    return [load(path) for folder in folders for path in folder.glob("[!.]*.json")]
+    return list(_readable(path for folder in folders for path in folder.glob("[!.]*.json")))
 
 
 def load_all(results: Path, reference: bool = False) -> list[Record]:
     """The records in a results folder, and optionally the bundled ones, oldest first."""
     folders = [results, package_folder("pcbench._reference")] if reference else [results]
     paths = [path for folder in folders for path in folder.glob("*/*/*/[!.]*.json")]
-    by_id = {record.id: record for record in map(load, paths)}
+    by_id = {record.id: record for record in _readable(paths)}
     return sorted(by_id.values(), key=lambda record: record.created)
+
+
+def _readable(paths: Iterable[Path]) -> Iterator[Record]:
+    """One damaged file must not stop every table."""
+    for path in paths:
+        try:
+            yield load(path)
+        except UsageError as error:
+            say(f"warning: left out {error}")

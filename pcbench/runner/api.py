@@ -17,8 +17,10 @@ from pcbench.records import store
 from pcbench.records.record import Record
 from pcbench.runner import checkpoints
 from pcbench.runner.device import choose
+from pcbench.runner.execute import follow
 from pcbench.runner.models import Blueprint
 from pcbench.runner.plan import Request, plan
+from pcbench.runner.ranks import Ranks, announce
 from pcbench.runner.repeat import plan_again
 from pcbench.runner.robustness import carry_out
 from pcbench.runner.settings import parse_overrides
@@ -80,13 +82,23 @@ def run(
                 **given,
             )
             jobs = plan(request)
-    folder = Path(results).expanduser()
+    folder, processes = Path(results).expanduser(), Ranks.launched().size
     for job in jobs:
+        shared = (
+            processes == 1 or not job.config.train or job.config.train.batch_size >= 2 * processes
+        )
+        require(shared, f"{processes} processes need a train.batch_size of {2 * processes} or more")
         apart = not job.export or not folder.resolve().is_relative_to(job.export.resolve())
         require(apart, f"the export folder {export} would hold the results too; name another")
     for target in (folder, *([given["export"].absolute().parent] if export else [])):
         store.check_writable(target)
-    return [record for job in jobs for record in carry_out(job, folder)]
+    if not (group := Ranks.launched()).leads:
+        follow(jobs)
+        return []
+    records = [record for job in jobs for record in carry_out(job, folder)]
+    if group.size > 1:
+        announce(None)
+    return records
 
 
 def expanded(**paths: PathName | None) -> dict[str, Any]:

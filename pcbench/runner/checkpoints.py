@@ -58,7 +58,8 @@ def save(module: nn.Module, description: Description, path: Path) -> None:
     copy = {"device": "cpu", "copy": True, "memory_format": torch.contiguous_format}
     state = {name: tensor.to(**copy) for name, tensor in module.state_dict().items()}
     with staged(path) as scratch:
-        safetensors.torch.save_file(state, scratch, {METADATA_KEY: json.dumps(asdict(description))})
+        metadata = {METADATA_KEY: json.dumps(asdict(description))}
+        scratch.write_bytes(safetensors.torch.save(state, metadata))
 
 
 def load(path: Path) -> Checkpoint:

@@ -12,6 +12,7 @@ import torch
 from pcbench.errors import require, unknown
 from pcbench.ops.on_device import backend
 from pcbench.records.record import HardwareFacts, hardware_facts
+from pcbench.runner.ranks import Ranks
 
 PRECISIONS = ("fp32", "bf16", "tf32")
 MAX_THREADS = 1024
@@ -41,7 +42,7 @@ class Compute:
         self, kernels: str | None = None, batch: int = 1, compile: str = "none"
     ) -> HardwareFacts:
         """The hardware key. Finding out which `kernels` run occupies the device."""
-        is_cuda = self.device.type == "cuda"
+        is_cuda = self.device.type == "cuda" and self.device.index < torch.cuda.device_count()
         name = torch.cuda.get_device_name(self.device) if is_cuda else cpu_name()
         kernels = kernels or backend(self.device)
         return hardware_facts(
@@ -49,14 +50,17 @@ class Compute:
         )
 
 
-def choose(device: str, precision: str, threads: int | None) -> Compute:
-    """Check the options; `auto` is CUDA where there is one."""
+def choose(device: str, precision: str, threads: int | None, exists: bool = True) -> Compute:
+    """Check the options; `auto` is CUDA where there is one.
+
+    To plan for another machine, the device need not exist.
+    """
     if device == "auto":
-        device = "cuda" if torch.cuda.is_available() else "cpu"
+        device = "cuda" if torch.cuda.is_available() or not exists else "cpu"
     if not re.fullmatch(r"cpu|cuda(:(0|[1-9]\d?))?", device):
         raise unknown("device", device, ("auto", "cpu", "cuda", "cuda:0"))
-    chosen = torch.device("cuda:0" if device == "cuda" else device)
-    if chosen.type == "cuda":
+    chosen = torch.device(f"cuda:{Ranks.launched().local}" if device == "cuda" else device)
+    if chosen.type == "cuda" and exists:
         count = torch.cuda.device_count() if torch.cuda.is_available() else 0
         require(chosen.index < count, f"there is no {chosen}: torch sees {count} CUDA devices")
     if precision not in PRECISIONS:

@@ -1,21 +1,28 @@
 """Carrying a job out: train, evaluate, probe, record."""
 
+import math
 import re
+import shutil
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from pcbench.catalog.tasks import find_task
+from pcbench.data.corruptions import Corruption
+from pcbench.files import staged
 from pcbench.records import store
+from pcbench.records.finished import finished, identity
 from pcbench.records.record import Record
+from pcbench.runner import ranks, unfinished
 from pcbench.runner.environment import STEADY_ALLOCATOR
 from pcbench.runner.evaluate import fit_and_score
 from pcbench.runner.job import Job
 from pcbench.runner.latency import measure_latency
 from pcbench.runner.memory import measure_memory
 from pcbench.runner.process import Stage, StageFailed, started
+from pcbench.runner.ranks import Ranks
 from pcbench.terminal import say
 
 MAX_ERROR_LENGTH = 1000
@@ -24,21 +31,68 @@ PROBES: Sequence[Stage] = (measure_latency, measure_memory)
 STEADY: Sequence[Stage] = (fit_and_score, measure_latency)
 
 
-def execute(job: Job, results: Path, probes: Sequence[Stage] = PROBES) -> Record:
-    """Carry a job out and store its record, of a failure too."""
+def execute(
+    job: Job, results: Path, probes: Sequence[Stage] = PROBES, once: bool = False
+) -> Record:
+    """Carry a job out and store its record, of a failure too. It goes on from any earlier attempt.
+
+    With `once`, a run that the results hold already is returned instead.
+    """
     record, applied = job.record, job.applied
-    under = f", {applied.corruption} {applied.severity}" if applied else ""
-    say(f"{record.method} on {record.dataset} ({record.preset}, seed {record.seed}{under})")
-    store.artifacts_folder(results)
-    weights = job.weights or _weight_files(job, results)
-    job = replace(job, weights=weights, picture=store.picture_of(record, results.absolute()))
-    record = measured(job, [fit_and_score, *(probes if job.config.probe.repeats else ())])
-    if job.trains:
-        kept = [path.relative_to(results.absolute()) for path in job.weights if path.exists()]
-        record = replace(record, run=replace(record.run, weights=[p.as_posix() for p in kept]))
-    path = store.save(record, results)
-    say(f"  {_outcome(record)}\n  record: {path}")
+    with unfinished.claimed(job, results) as folder:
+        if once and (done := finished(store.load_beside([record], results)).get(identity(record))):
+            unfinished.discard(folder)
+            return done
+        under = f", {applied.corruption} {applied.severity}" if applied else ""
+        say(f"{record.method} on {record.dataset} ({record.preset}, seed {record.seed}{under})")
+        store.check_writable(results)
+        job = replace(job, picture=store.picture_of(record, results.absolute()))
+        if job.trains:
+            files = [folder / f"weights{suffix}" for suffix in _suffixes(job)]
+            job = replace(job, weights=files, resumable=True)
+        record = measured(
+            _announced(job), [fit_and_score, *(probes if job.config.probe.repeats else ())]
+        )
+        if job.trains:
+            record = replace(record, run=replace(record.run, weights=_kept(job, record, results)))
+        path = store.save(record, results)
+        if not record.error:
+            unfinished.discard(folder)
+    say(f"  {outcome_of(record)}\n  record: {path}")
     return record
+
+
+def follow(jobs: Sequence[Job]) -> None:
+    """Under torchrun, all that a rank other than the leader does."""
+    planned = {(job.record.run.source, job.record.seed): job for job in jobs}
+    for turn, told in ranks.announcements():
+        job = replace(
+            planned[told["source"], told["seed"]],
+            weights=list(map(Path, told["weights"])),
+            resumable=told["resumable"],
+            applied=told["applied"] and Corruption(**told["applied"]),
+            turn=turn,
+        )
+        patient = replace(job.config.probe, patience=math.inf)  # the leader may work alone for long
+        job = replace(job, config=replace(job.config, probe=patient))
+        if error := measured(job, [fit_and_score]).error:
+            say(f"rank {Ranks.launched().rank}: {error}")
+
+
+def _announced(job: Job) -> Job:
+    if Ranks.launched().size == 1:
+        return job
+    told = {
+        "source": job.record.run.source,
+        "seed": job.record.seed,
+        "weights": list(map(str, job.weights)),
+        "resumable": job.resumable,
+        "applied": job.applied and asdict(job.applied),
+    }
+    environment = job.record.environment | {"processes": str(Ranks.launched().size)}
+    return replace(
+        job, turn=ranks.announce(told), record=replace(job.record, environment=environment)
+    )
 
 
 def measured(job: Job, stages: Sequence[Stage]) -> Record:
@@ -65,10 +119,19 @@ def _started(stage: Stage, job: Job) -> AbstractContextManager[Callable[[], dict
     return started(stage, job, STEADY_ALLOCATOR if stage in STEADY else {})
 
 
-def _weight_files(job: Job, results: Path) -> list[Path]:
-    base = store.artifacts_folder(results.absolute()) / store.place_of(job.record)
-    names = [f"-{part.name}" if part.name else "" for part in job.parts(training=False)]
-    return [base.with_name(f"{base.stem}{name}.safetensors") for name in names]
+def _suffixes(job: Job) -> list[str]:
+    return [f"{'-' * bool(part.name)}{part.name}.safetensors" for part in job.parts(training=False)]
+
+
+def _kept(job: Job, record: Record, results: Path) -> list[str]:
+    """Put the trained weights beside the record. A failed run's stay for its next attempt too."""
+    base, kept = store.place_of(record).with_suffix("").as_posix(), []
+    for file in filter(Path.exists, job.weights):
+        kept.append(f"{store.ARTIFACTS}/{base}{file.name.removeprefix('weights')}")
+        with staged(results / kept[-1]) as scratch:
+            (shutil.copyfile if record.error else shutil.move)(file, scratch)
+        say(f"  checkpoint: {results.absolute() / kept[-1]}")
+    return kept
 
 
 def _without_paths(message: str) -> str:
@@ -79,7 +142,8 @@ def _without_paths(message: str) -> str:
     ]
 
 
-def _outcome(record: Record) -> str:
+def outcome_of(record: Record) -> str:
+    """A few words on how a run ended."""
     if record.error:
         return f"failed: {record.error}"
     headline = find_task(record.task).headline_of(record.metrics)

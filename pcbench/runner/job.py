@@ -47,6 +47,8 @@ class Job:
     corruptions: Sequence[Corruption] = ()  # each is scored by a job of its own
     applied: Corruption | None = None  # in such a job, whose weights are already trained
     load: Load | None = None
+    resumable: bool = False  # whether training saves itself beside `weights`, and trusts them
+    turn: int | None = None  # under torchrun, the number by which the ranks' stages meet
 
     @property
     def trains(self) -> bool:

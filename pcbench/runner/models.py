@@ -19,6 +19,8 @@ from pcbench.runner.checkpoints import Checkpoint
 from pcbench.schema import typed
 from pcbench.tasks.method import Method, load_exactly
 
+INSTALLED = ("site-packages", "dist-packages")
+
 
 class Blueprint:
     """The class that runs one task for a card."""
@@ -102,17 +104,26 @@ class Blueprint:
 
     def version(self) -> str:
         """The card's number for our own code; else a hash of the source and its local imports."""
+        sources = self._sources()
+        hashes = sorted(map(sha256, sources))
+        return key_of(self.run.version, hashes) if sources else str(self.run.version)
+
+    def own_files(self) -> set[Path]:
+        """The source files that no installed package holds."""
+        return {path for path in self._sources() if not set(INSTALLED) & set(path.parts)}
+
+    def _sources(self) -> set[Path]:
         where = self.run.code.rpartition(":")[0]
         if where.startswith("pcbench."):
-            return str(self.run.version)
+            return set()
         if where.endswith(".py"):
             source, root = Path(where), Path(where).parent
         else:
             source = Path(getattr(self._module, "__file__", ""))
             root = source.parents[where.count(".") + (source.stem == "__init__")]
         # An installed package's neighbours are libraries, not its source.
-        only = where.partition(".")[0] if root.name in ("site-packages", "dist-packages") else ""
-        return key_of(self.run.version, sorted(map(sha256, _local_sources(source, root, only))))
+        only = where.partition(".")[0] if root.name in INSTALLED else ""
+        return local_sources(source, root, only)
 
 
 def learns(module: nn.Module) -> bool:
@@ -120,7 +131,7 @@ def learns(module: nn.Module) -> bool:
     return bool([*module.parameters()]) or getattr(type(module), "fit", Method.fit) != Method.fit
 
 
-def _local_sources(first: Path, root: Path, only: str) -> set[Path]:
+def local_sources(first: Path, root: Path, only: str = "") -> set[Path]:
     """`first`, and the files under `root` that it imports, directly or not."""
     found, pending = {first}, [first]
     while pending:

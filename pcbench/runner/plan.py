@@ -47,6 +47,7 @@ class Request:
     export: Path | None = None
     overrides: Mapping[str, Any] = field(default_factory=dict)
     untrained: bool = False  # for a profile
+    optional: bool = False  # whether methods that cannot run are skipped, as with `all`
 
 
 def plan(request: Request) -> list[Job]:
@@ -92,7 +93,9 @@ def plan(request: Request) -> list[Job]:
         task: Task[Any, Any] = task_type(benchmark, config, request.compute.device)
         compiling.check(task)
         if obstacle := task.obstacle(blueprint.kind):
-            require(everything, f"{name} cannot run on {benchmark.id}: {obstacle}")
+            require(
+                everything or request.optional, f"{name} cannot run on {benchmark.id}: {obstacle}"
+            )
             say(f"skipping {name}: {obstacle}")
             continue
         changed = bool(changes) or "protocol" in request.overrides
@@ -103,7 +106,10 @@ def plan(request: Request) -> list[Job]:
             problem = f"{benchmark.id} has no training split"
             if benchmark.folder:
                 problem += " (it needs two or more scenes, or a `train` folder)"
-            require(everything, f"{problem}; train {name} on another set, and give --checkpoint")
+            require(
+                everything or request.optional,
+                f"{problem}; train {name} on another set, and give --checkpoint",
+            )
             say(f"skipping {name}: {problem}")
             continue
         protocol = _protocol(task, data, parts, split)

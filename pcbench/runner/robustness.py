@@ -42,19 +42,28 @@ def _chosen(value: Any, among: Any) -> Sequence[Any]:
     return value if isinstance(value, list | tuple) else [value]
 
 
-def carry_out(job: Job, results: Path, probes: Sequence[Stage] | None = None) -> list[Record]:
+def carry_out(
+    job: Job, results: Path, probes: Sequence[Stage] | None = None, once: bool = False
+) -> list[Record]:
     """A job's records. With corruptions they are one each, after a clean run if there is none.
 
-    By default a clean run takes all probes, and a corrupted one none.
+    By default a clean run takes all probes, and a corrupted one none. For `once`, see `execute`.
     """
     usual = PROBES if probes is None else probes
     if not job.corruptions:
-        return [execute(job, results, usual)]
+        return [execute(job, results, usual, once)]
     clean = _reusable(job, results) or execute(replace(job, corruptions=()), results, usual)
     if clean.error:
         return [clean]
     jobs = [_corrupted(job, clean, own, results) for own in job.corruptions]
-    return [execute(own, results, probes or ()) for own in jobs]
+    return [execute(own, results, probes or (), once) for own in jobs]
+
+
+def expected(job: Job) -> list[Record]:
+    """The records that `carry_out` returns, as planned."""
+    return [_corrupted(job, job.record, own, Path()).record for own in job.corruptions] or [
+        job.record
+    ]
 
 
 def _reusable(job: Job, results: Path) -> Record | None:

@@ -2,24 +2,32 @@
 
 import math
 import time
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from pcbench.data.dataset import Split
+from pcbench.runner import stopping
+from pcbench.runner.batches import Batch, batch_sizes, batches, return_to
 from pcbench.runner.device import Compute
+from pcbench.runner.ranks import Ranks
 from pcbench.runner.rehearsal import rehearse
+from pcbench.runner.snapshots import Snapshots
 from pcbench.tasks.config import Recipe
-from pcbench.tasks.method import Method
+from pcbench.tasks.method import Criterion, Method
 from pcbench.tasks.task import Task
 from pcbench.terminal import duration, progress, say
 from pcbench.types import Rng
 
 ESTIMATE_AFTER_STEPS, ESTIMATE_BY_S = 7, 10.0
+# Reading a loss waits for a GPU, so there they are read so many at a time.
+LOSSES_AT_ONCE = 32
+ALONE = Ranks()
 
 
 def train(
@@ -28,45 +36,114 @@ def train(
     split: Split,
     compute: Compute,
     rng: Rng,
+    *,
     rehearsed: bool = False,
-) -> None:
-    """Fit the method, then draw `protocol.train_samples` samples in batches and descend."""
+    snapshot: Path | None = None,
+    ranks: Ranks = ALONE,
+) -> float:
+    """Fit the method, then draw `protocol.train_samples` samples in batches and descend.
+
+    It saves itself to `snapshot` now and then, and goes on from there if that file exists.
+    Returns the seconds that earlier attempts had spent.
+    """
     recipe, budget = task.config.train, task.protocol.train_samples
     assert recipe
     method.train()
     method.fit(split.only(sorted(split.ids)))
     optimizers = method.optimizers(recipe)
     if not optimizers:
-        return
+        return 0
     if rehearsed:
         rehearse(task, method, split)
-    peaks = [(group, group["lr"]) for optimizer in optimizers for group in optimizer.param_groups]
-    sizes, draws = batch_sizes(budget, recipe.batch_size), task.draws(split, rng)
-    estimate = _Estimate(len(sizes), f"training on {budget:,} samples")
-    with progress("training", len(sizes)) as advance:
-        for step, size in enumerate(sizes):
-            for group, peak in peaks:
-                group["lr"] = peak * schedule(recipe, (step + 0.5) / len(sizes))
-            inputs, targets = task.batch(method, list(islice(draws, size)), rng)
-            with compute.autocast():
-                losses = method.loss(inputs, targets, task.criterion)
-            pending = iter([losses] if isinstance(losses, Tensor) else losses)
-            for optimizer in optimizers:
-                with compute.autocast():
-                    loss = next(pending)
-                _descend(optimizer, loss, recipe, step)
+    if len(optimizers) > 1 and ranks.size > 1:
+        say("  a method with several optimizers trains on one process")
+        if not ranks.leads:
+            return 0
+        ranks = ALONE
+    descent = Descent(method, optimizers, task.criterion, recipe, compute, ranks)
+    sizes, draws = batch_sizes(budget, recipe.batch_size, ranks.size), task.draws(split, rng)
+    snapshots, first = snapshot and Snapshots(snapshot, method, optimizers), 0
+    if snapshots and (saved := snapshots.restore()):
+        first = saved[0]
+        return_to(draws, saved[1])
+        say(f"  going on from step {first:,} of {len(sizes):,}")
+    estimate = _Estimate(len(sizes) - first, f"training on {sum(sizes[first:]):,} samples")
+    with progress("training", len(sizes) - first) as advance, stopping.deferred() as told_to_stop:
+        for step, batch in enumerate(batches(task, method, draws, sizes[first:], ranks), first):
+            descent.step(batch, step, (step + 0.5) / len(sizes))
+            if snapshots and ranks.leads and (told_to_stop() or snapshots.due):
+                descent.check()
+                snapshots.save(step + 1, batch.position)
+            if told_to_stop():
+                stopping.stop()
             estimate.step()
             advance(1)
+    descent.check()
+    return snapshots.earlier if snapshots else 0
 
 
-def batch_sizes(budget: int, size: int) -> Sequence[int]:
-    """Sizes that add up to the budget. A last batch of one joins the one before, for batch norm."""
-    sizes = [size] * (budget // size)
-    if budget % size == 1 and sizes:
-        sizes[-1] += 1
-    elif budget % size:
-        sizes.append(budget % size)
-    return sizes
+class Descent:
+    """Steps each optimizer down its loss. Over several ranks, their gradients are averaged."""
+
+    def __init__(
+        self,
+        method: Method,
+        optimizers: Sequence[torch.optim.Optimizer],
+        criterion: Criterion,
+        recipe: Recipe,
+        compute: Compute,
+        ranks: Ranks = ALONE,
+    ) -> None:
+        self._optimizers, self._recipe, self._compute = optimizers, recipe, compute
+        self._peaks = [[group["lr"] for group in own.param_groups] for own in optimizers]
+        self._unread: list[tuple[int, Tensor]] = []
+        self._losses: Callable[[Any, Any], Any] = partial(method.loss, criterion=criterion)
+        if ranks.size > 1:
+            self._losses = nn.parallel.DistributedDataParallel(
+                _Loss(method, criterion), find_unused_parameters=True
+            )
+
+    def step(self, batch: Batch, number: int, done: float) -> None:
+        """With the share `done` of the budget spent."""
+        recipe = self._recipe
+        if batch.seed is not None:
+            torch.manual_seed(batch.seed)
+        with self._compute.autocast():
+            losses = self._losses(batch.inputs, batch.targets)
+        pending = iter([losses] if isinstance(losses, Tensor) else losses)
+        for optimizer, peaks in zip(self._optimizers, self._peaks, strict=True):
+            for group, peak in zip(optimizer.param_groups, peaks, strict=True):
+                group["lr"] = peak * schedule(recipe, done)
+            with self._compute.autocast():
+                loss = next(pending)
+            self._unread.append((number, loss.detach()))
+            if loss.is_cpu or len(self._unread) >= LOSSES_AT_ONCE:
+                self.check()
+            optimizer.zero_grad()
+            (loss * batch.weight).backward()
+            if recipe.clip_norm:
+                parameters = [p for group in optimizer.param_groups for p in group["params"]]
+                torch.nn.utils.clip_grad_norm_(parameters, recipe.clip_norm)
+            optimizer.step()
+
+    def check(self) -> None:
+        """Fail if any loss so far was not finite."""
+        for number, loss in self._unread:
+            if not math.isfinite(loss.item()):
+                raise ValueError(f"the loss is {loss.item()} at step {number + 1}; lower train.lr")
+        self._unread.clear()
+
+
+class _Loss(nn.Module):
+    """DistributedDataParallel watches `forward`, and a method's loss need not call its own."""
+
+    def __init__(self, method: Method, criterion: Criterion) -> None:
+        super().__init__()
+        self.method, self._criterion = method, criterion
+
+    def forward(self, inputs: Any, targets: Any) -> Tensor:
+        losses = self.method.loss(inputs, targets, self._criterion)
+        return losses if isinstance(losses, Tensor) else next(losses)
 
 
 def schedule(recipe: Recipe, done: float) -> float:
@@ -77,17 +154,6 @@ def schedule(recipe: Recipe, done: float) -> float:
     if recipe.schedule == "step":
         return recipe.final_lr ** (math.floor(done * recipe.steps) / (recipe.steps - 1))
     return recipe.final_lr + (1 - recipe.final_lr) * (1 + math.cos(math.pi * done)) / 2
-
-
-def _descend(optimizer: torch.optim.Optimizer, loss: Tensor, recipe: Recipe, step: int) -> None:
-    if not math.isfinite(loss.item()):
-        raise ValueError(f"the loss is {loss.item()} at step {step + 1}; lower train.lr")
-    optimizer.zero_grad()
-    loss.backward()
-    if recipe.clip_norm:
-        parameters = [p for group in optimizer.param_groups for p in group["params"]]
-        torch.nn.utils.clip_grad_norm_(parameters, recipe.clip_norm)
-    optimizer.step()
 
 
 class _Estimate:

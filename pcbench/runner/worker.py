@@ -8,8 +8,10 @@ import threading
 import traceback
 from pathlib import Path
 
+from pcbench import terminal
 from pcbench.errors import users_frames
 from pcbench.runner.process import DOING, FAILURE, OUT_OF_MEMORY, RESULT, WORK
+from pcbench.runner.stopping import stop_on_signals
 from pcbench.terminal import say
 
 
@@ -22,6 +24,8 @@ def main(folder: Path) -> None:
     if not os.read(0, 1):  # the parent's word to begin
         return
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    terminal.on_progress = (folder / DOING).touch
+    terminal.quiet = bool(job.turn is not None and int(os.environ["RANK"]))
     try:
         job.compute.configure()
         result = stage(job, (folder / DOING).write_text)
@@ -56,9 +60,7 @@ def _exit_with_parent() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main(Path(sys.argv[1]))
-    except KeyboardInterrupt:
-        sys.exit(130)
+    stop_on_signals()
+    main(Path(sys.argv[1]))
     sys.stdout.flush()
     os._exit(0)  # unloading torch in good order takes a third of a second

@@ -78,10 +78,12 @@ class Probe:
 
     repeats: int = 100
     seconds: float = 3.0
+    patience: float = 10_800.0  # seconds without progress, after which any stage counts as hung
 
     def __post_init__(self) -> None:
         require(self.repeats >= 0, "probe.repeats must not be negative")
         require(self.seconds > 0, "probe.seconds must be positive")
+        require(self.patience > 0, "probe.patience must be positive")
 
 
 P = TypeVar("P", bound=Protocol, covariant=True)

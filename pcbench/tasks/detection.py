@@ -1,6 +1,6 @@
 """3D detection: a list of scans `(N, C)` to a list of `Boxes`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 from typing import Any, ClassVar
@@ -26,6 +26,7 @@ from pcbench.ops.transfer import moved
 from pcbench.report.pictures import OVERHEAD, Panel, Strip
 from pcbench.tasks.config import Protocol, Recipe
 from pcbench.tasks.detector import Detector, Photo, StagedDetector, checked_boxes, within
+from pcbench.tasks.draws import Draws
 from pcbench.tasks.method import Plain
 from pcbench.tasks.pasting import Bank
 from pcbench.tasks.photos import photo_of, with_inputs
@@ -157,7 +158,7 @@ class Detection(Task[FrameProtocol, Detector]):
             frame = replace(frame, boxes_2d=sample.target.objects)
         return replace(sample, input=frame)
 
-    def draws(self, split: Split, rng: Rng) -> Iterator[Sample]:
+    def draws(self, split: Split, rng: Rng) -> Draws:
         """A first pass fills the bank, and leaves out frames with next to no points."""
         usable, self._bank = [], Bank()
         for sample in map(split.read, tracked(sorted(split.ids), "collecting objects")):
@@ -168,7 +169,7 @@ class Detection(Task[FrameProtocol, Detector]):
                 near = within(torch.from_numpy(boxes.centre), self.protocol.region).numpy()
                 self._bank.collect(points.numpy(), boxes.take(near))
         require(usable, "no training frame has points in protocol.region and the camera's view")
-        yield from super().draws(split.only(usable), rng)
+        return super().draws(split.only(usable), rng)
 
     @property
     def _pasted(self) -> int:

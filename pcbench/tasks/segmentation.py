@@ -1,6 +1,6 @@
 """Semantic segmentation: `points (B, N, C)` to logits `(B, N, K)`, and whole-scene inference."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from statistics import median
@@ -21,6 +21,7 @@ from pcbench.ops.transfer import moved
 from pcbench.report.pictures import OBLIQUE, OVERHEAD, Strip, labelled_panels, thinned
 from pcbench.tasks import views
 from pcbench.tasks.config import Protocol
+from pcbench.tasks.draws import Draws
 from pcbench.tasks.method import Criterion, Method, Plain
 from pcbench.tasks.scene import Scene
 from pcbench.tasks.task import VOTE, Lap, Task, checked, point_tensor
@@ -132,14 +133,12 @@ class Segmentation(Task[SceneProtocol, Segmenter]):
     def input_size(self, inputs: Sequence[Cloud]) -> str:
         return f"{round(median(map(len, inputs))):,} points"
 
-    def draws(self, split: Split, rng: Rng) -> Iterator[Sample]:
+    def draws(self, split: Split, rng: Rng) -> Draws:
         """Scans come in shuffled epochs; scenes, which differ in size, by their share of points."""
         if self.protocol.image:
-            yield from super().draws(split, rng)
-        ids = sorted(split.ids)
-        sizes = np.array([len(split.read(name).input) for name in ids])
-        while True:
-            yield from map(split.read, rng.choice(ids, len(ids), p=sizes / sizes.sum()).tolist())
+            return super().draws(split, rng)
+        sizes = np.array([len(split.read(name).input) for name in sorted(split.ids)])
+        return Draws(split, rng, sizes / sizes.sum())
 
     def batch(self, method: Segmenter, samples: Sequence[Sample], rng: Rng) -> tuple[Any, Any]:
         assert self.config.train

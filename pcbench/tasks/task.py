@@ -1,7 +1,7 @@
 """What the runner needs from a task. It asks nothing else, so it never knows which it has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
@@ -15,6 +15,7 @@ from pcbench.data.dataset import Split
 from pcbench.data.transforms import resampled, rng_for
 from pcbench.report.pictures import Strip
 from pcbench.tasks.config import Config, Protocol, Recipe
+from pcbench.tasks.draws import Draws
 from pcbench.tasks.method import Method
 from pcbench.types import Cloud, Rng, Sample
 
@@ -123,11 +124,9 @@ class Task(ABC, Generic[P, M]):
         """For a profile, predict resized inputs as one batch."""
         self.predict(method, inputs, rngs, lap)
 
-    def draws(self, split: Split, rng: Rng) -> Iterator[Sample]:
-        """An endless stream of training samples: by default, one shuffled epoch after another."""
-        ids = sorted(split.ids)
-        while True:
-            yield from (split.read(ids[i]) for i in rng.permutation(len(ids)))
+    def draws(self, split: Split, rng: Rng) -> Draws:
+        """The training samples: by default, one shuffled epoch after another."""
+        return Draws(split, rng)
 
     def predict_samples(
         self, method: M, samples: Sequence[Sample], lap: Lap = lambda stage: None

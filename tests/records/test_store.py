@@ -1,11 +1,11 @@
 import json
+import re
 from pathlib import Path
 
 import jsonschema
 import pytest
 from support import ROOT, made_up_record
 
-from pcbench import UsageError
 from pcbench.records import store
 
 SCHEMA = json.loads((ROOT / "pcbench/records/record.schema.json").read_text())
@@ -39,7 +39,9 @@ def test_reference_records_are_valid_and_read_only_on_request():
 @pytest.mark.parametrize(
     ("text", "cause"), [('{"format": 2}', "newer"), ("[]", "not a pcbench record"), ("{", "line 1")]
 )
-def test_an_unreadable_record_is_named(tmp_path, text, cause):
+def test_an_unreadable_record_is_named(tmp_path, capsys, text, cause):
     store.save(made_up_record(), tmp_path).write_text(text)
-    with pytest.raises(UsageError, match=rf"\.json: .*{cause}"):
-        store.load_all(tmp_path)
+    sound = made_up_record()
+    store.save(sound, tmp_path)
+    assert store.load_all(tmp_path) == [sound]
+    assert re.search(rf"left out .*\.json: .*{cause}", capsys.readouterr().err)

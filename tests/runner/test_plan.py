@@ -7,10 +7,11 @@ import torch
 
 from pcbench import UsageError
 from pcbench.runner import checkpoints
+from pcbench.runner.batches import batch_sizes
 from pcbench.runner.device import choose
 from pcbench.runner.plan import Request, plan
 from pcbench.runner.settings import parse_overrides
-from pcbench.runner.train import batch_sizes, schedule
+from pcbench.runner.train import schedule
 from pcbench.tasks.config import Recipe
 
 

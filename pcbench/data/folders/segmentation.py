@@ -19,7 +19,7 @@ from pcbench.data.formats.npy import read_array
 from pcbench.data.labels import IGNORED, label_key
 from pcbench.data.point_ids import read_ids
 from pcbench.errors import blaming, require, some
-from pcbench.files import build_once, cache_dir, key_of
+from pcbench.files import cache_dir, cached, key_of
 from pcbench.types import Array, Cloud, Sample
 
 # The standard classes of LAS 1.4. 0 means that the point was never classified.
@@ -168,7 +168,7 @@ class Scenes(Folder):
         @cache
         def stored(name: str) -> Path:
             key = key_of(VERSION, "scene", stamp(self.files[name].values()), repr(self.settings))
-            return build_once(cache_dir() / "parsed" / key, lambda f: store(self.files[name], f))
+            return cached(cache_dir() / "parsed" / key, lambda f: store(self.files[name], f))
 
         def read(name: str) -> Sample:
             parts = ("xyz", "labels", *self.settings.ranges)

@@ -1,0 +1,56 @@
+"""This machine: one run at a time on each GPU, or on the CPU."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
+from pathlib import Path
+from queue import SimpleQueue
+
+import torch
+
+from pcbench.records.record import HardwareFacts
+from pcbench.runner.process import stop_stages
+from pcbench.sweeps.executor import Executor, this_machine, wishes
+from pcbench.sweeps.orders import Order, Outcome, perform
+
+
+def gpus() -> list[str]:
+    """The devices that runs are spread over."""
+    return [f"cuda:{i}" for i in range(torch.cuda.device_count())] * torch.cuda.is_available()
+
+
+class Local(Executor):
+    """Each run's stages are processes of their own, so a thread a GPU is enough to tend them."""
+
+    def __init__(self, results: Path) -> None:
+        super().__init__(results)
+        self._threads = ThreadPoolExecutor(max(1, len(gpus())))
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        if kind and len(gpus()) > 1:
+            stop_stages()
+
+    def machines(self, order: Order) -> list[HardwareFacts]:
+        device, *rest = wishes(order)
+        return [this_machine(own, *rest) for own in _choices(order) or [device]]  # type: ignore[arg-type]
+
+    def completed(self, orders: Sequence[Order]) -> Iterator[Outcome]:
+        free: SimpleQueue[str] = SimpleQueue()
+        for device in gpus():
+            free.put(device)
+
+        def on_a_gpu(order: Order) -> Outcome:
+            device = free.get()
+            try:
+                return replace(perform(replace(order, device=device), self.results), order=order)
+            finally:
+                free.put(device)
+
+        spread = [self._threads.submit(on_a_gpu, own) for own in orders if len(_choices(own)) > 1]
+        yield from (future.result() for future in as_completed(spread))
+        yield from (perform(own, self.results) for own in orders if len(_choices(own)) <= 1)
+
+
+def _choices(order: Order) -> list[str]:
+    return gpus() if order.device in ("auto", "cuda") else []

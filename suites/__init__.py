@@ -1,0 +1,1 @@
+"""The suites that fill the surveys' tables."""
