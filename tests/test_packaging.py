@@ -10,6 +10,7 @@ from support import ROOT
 SHIPPED = {
     "pcbench": "pcbench",
     "methods": "pcbench/_cards",
+    "suites": "pcbench/_suites",
     "tasks": "pcbench/_tasks",
     "results/reference": "pcbench/_reference",
 }

@@ -1,6 +1,7 @@
 """What a loader provides: splits of samples that are read on demand and know their content."""
 
 import hashlib
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -113,7 +114,11 @@ def mapped(path: Path, dtype: type[np.generic]) -> Array:
     return np.asarray(np.memmap(path, dtype, "r"))
 
 
-def stamp(paths: Iterable[Path]) -> str:
+def stamp(paths: Iterable[Path | str]) -> str:
     """A key that changes when any of the files does, for naming what was parsed from them."""
-    stats = [(str(path.resolve()), path.stat()) for path in paths]
-    return key_of([(name, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for name, s in stats])
+    total = hashlib.sha256()
+    for path in paths:
+        own = os.stat(path)  # noqa: PTH116
+        state = os.path.realpath(path), own.st_size, own.st_mtime_ns, own.st_ctime_ns
+        total.update(ascii(state).encode())
+    return total.hexdigest()[:KEY_LENGTH]

@@ -168,7 +168,10 @@ class ParsedScenes(LabelledScenes):
 
 
 def checked_once(
-    split: str, sources: Mapping[str, Sequence[Path]], check: Callable[[str], Any], *context: object
+    split: str,
+    sources: Mapping[str, Sequence[Path | str]],
+    check: Callable[[str], Any],
+    *context: object,
 ) -> tuple[dict[str, str], dict[str, Any]]:
     """Each sample's digest, and the JSON value that `check` gave it, kept until a file changes."""
 
@@ -185,10 +188,10 @@ def checked_once(
     return digests, facts
 
 
-def file_digest(paths: Sequence[Path]) -> str:
+def file_digest(paths: Sequence[Path | str]) -> str:
     """A short hash of the files' contents, one after another."""
     total = hashlib.sha256()
     for path in paths:
-        with path.open("rb") as file:
+        with Path(path).open("rb") as file:
             hashlib.file_digest(file, lambda: total)
     return total.hexdigest()[:KEY_LENGTH]

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean, variance
+from statistics import fmean
 
 import numpy as np
 
 from pcbench.catalog.sources import load_code
 from pcbench.catalog.tasks import find_task
 from pcbench.records.record import Record
+from pcbench.records.statistics import variance_of
 from pcbench.scoring.intervals import FEWEST_TO_RESAMPLE
 from pcbench.types import Array
 
@@ -50,7 +51,7 @@ def margin_between(first: Estimate, second: Estimate, level: float) -> float | N
 
 def spread_of_mean(values: Sequence[float]) -> Spread:
     """Of two or more independent values."""
-    return variance(values) / len(values), len(values) - 1
+    return variance_of(values) / len(values), len(values) - 1
 
 
 def margin_of(spreads: Sequence[Spread], level: float) -> float:

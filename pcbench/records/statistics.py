@@ -1,11 +1,12 @@
 """Averaging seeds: which records belong together, and what they say together."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from statistics import fmean, stdev
-
-import numpy as np
+from functools import cache, cached_property
+from itertools import chain
+from statistics import fmean
 
 from pcbench.records.record import Record
 
@@ -28,14 +29,56 @@ COSTS = (
 SYNONYMS = {"latency_ms.p50": "latency_ms", "memory_mb.tensors": "memory_mb"}
 
 
-@dataclass(frozen=True)
+@dataclass
 class Summary:
-    """One value over seeds."""
+    """One value over seeds, each with its interval over the test samples if it has one.
 
-    mean: float
-    deviation: float | None  # the sample standard deviation; None for a single seed
-    seeds: int
-    interval: tuple[float, float] | None
+    A table shows few of a record's many values, so nothing is worked out until it is asked for.
+    """
+
+    values: Sequence[float]
+    intervals: Sequence[list[float] | None] = (None,)
+
+    @property
+    def seeds(self) -> int:
+        return len(self.values)
+
+    @property
+    def mean(self) -> float:
+        return math.fsum(self.values) / len(self.values)
+
+    @property
+    def deviation(self) -> float | None:
+        """The sample standard deviation; None for a single seed."""
+        return math.sqrt(variance_of(self.values)) if self.seeds > 1 else None
+
+    @cached_property
+    def interval(self) -> tuple[float, float] | None:
+        """All seeds are scored on the same samples, so that share of the margin does not shrink.
+
+        The seeds' own share is Student's interval; the two add in quadrature.
+        """
+        if len(known := list(filter(None, self.intervals))) < self.seeds:
+            return None
+        mean, of_seeds = self.mean, 0.0
+        if deviation := self.deviation:
+            of_seeds = _student(self.seeds - 1) * deviation / self.seeds**0.5
+        below, above = (math.hypot(fmean(own) - mean, of_seeds) for own in zip(*known, strict=True))
+        return mean - below, mean + above
+
+
+def variance_of(values: Sequence[float]) -> float:
+    """The sample variance; exactly 0 for equal values. `statistics` is exact, but slow."""
+    gaps = [value - values[0] for value in values]
+    mean = math.fsum(gaps) / len(gaps)
+    return math.fsum([(gap - mean) ** 2 for gap in gaps]) / (len(gaps) - 1)
+
+
+@cache
+def _student(freedom: int) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 0.975))
 
 
 def seed_groups(records: Iterable[Record]) -> list[list[Record]]:
@@ -71,25 +114,12 @@ def values_of(record: Record) -> dict[str, float]:
 
 def summarise(records: Sequence[Record]) -> dict[str, Summary]:
     """Average each value over the seeds that succeeded and have it."""
-    found = defaultdict(list)
-    for record in records:
-        if record.status == "ok":
-            for key, value in values_of(record).items():
-                found[key].append((value, record.intervals.get(key)))
-    return {key: summary_of(*zip(*pairs, strict=True)) for key, pairs in found.items()}
-
-
-def summary_of(values: Sequence[float], intervals: Sequence[list[float] | None]) -> Summary:
-    """The seeds' values, each with its interval over the test samples if it has one."""
-    count, mean = len(values), fmean(values)
-    deviation = stdev(values) if count > 1 else None
-    if None in intervals:
-        return Summary(mean, deviation, count, None)
-    # All seeds are scored on the same samples, so that share of the margin does not shrink with
-    # more seeds. The seeds' own share is Student's interval; the two add in quadrature.
-    margins = np.mean(np.array(intervals), axis=0) - mean
-    if deviation:
-        from scipy.special import stdtrit
-
-        margins = np.hypot(margins, stdtrit(count - 1, 0.975) * deviation / count**0.5)
-    return Summary(mean, deviation, count, (mean - abs(margins[0]), mean + abs(margins[1])))
+    good = [record for record in records if record.status == "ok"]
+    each = [(values_of(record), record.intervals) for record in good]
+    return {
+        key: Summary(
+            [own[key] for own, _ in each if key in own],
+            [intervals.get(key) for own, intervals in each if key in own],
+        )
+        for key in dict.fromkeys(chain.from_iterable(own for own, _ in each))
+    }

@@ -3,9 +3,14 @@
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
@@ -17,6 +22,8 @@ from pcbench.report.sheet import Cell, Sheet
 WIDTH = 100
 GAP = 2
 NARROWEST_NAMES = 16
+BOLD, BEST, DIM, CYAN = map(Style.parse, ("bold", "bold green", "dim", "cyan"))
+Pieces = list[Segment]
 
 
 def standard_output() -> Console:
@@ -29,10 +36,10 @@ def standard_output() -> Console:
     return console
 
 
-def plain_table(*headings: str, gap: int = GAP) -> Table:
+def plain_table(*headings: str) -> Table:
     """A table in the style that all commands share."""
     return Table(
-        *headings, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, gap - 1)
+        *headings, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, GAP - 1)
     )
 
 
@@ -69,25 +76,31 @@ def show_sheets(sheets: Sequence[Sheet]) -> None:
 def _show(sheet: Sheet, console: Console) -> None:
     """Print the title, the table, the captions and the footnotes."""
     console.print(Text(one_line(sheet.title), style="bold"))
-    rows = [row for section in sheet.sections.values() for row in section]
+    sections = {
+        family: [[_pieces(cell, not i) for i, cell in enumerate(row)] for row in section]
+        for family, section in sheet.sections.items()
+    }
+    rows = [row for section in sections.values() for row in section]
     widths = [
-        max(len(heading.label), len(heading.unit), *(len(_text(row[i])) for row in rows))
+        max(len(heading.label), len(heading.unit), *(_width(row[i]) for row in rows))
         for i, heading in enumerate(sheet.headings)
     ]
     gap = min((GAP, 1), key=lambda gap: len(list(_pages(widths, console.width, gap))))
     for chosen in _pages(widths, console.width, gap):
-        table = plain_table(gap=gap)
-        room = console.width - sum(widths[i] + gap for i in chosen)
-        table.add_column(sheet.headings[0].label, max_width=room, overflow="fold")
-        for heading in (sheet.headings[i] for i in chosen):
-            label = Text(f"{heading.label}\n{heading.unit}".strip())
-            table.add_column(label, justify="right", no_wrap=True)
-        for family, section in sheet.sections.items():
+        spans = [widths[i] + gap for i in chosen]
+        first = min(max([widths[0], *map(cell_len, sections)]), console.width - sum(spans))
+        line = partial(_line, max(first, 1), spans)
+        headings = [sheet.headings[i] for i in (0, *chosen)]
+        labels = [(h.label, h.unit) if h.unit else ("", h.label) for h in headings]
+        lines = [
+            line([[Segment(t, BOLD)] for t in own]) for own in zip(*labels, strict=True) if any(own)
+        ]
+        lines.append([Segment("─" * (first + sum(spans)) + "\n")])
+        for family, section in sections.items():
             if family:
-                table.add_row(Text(one_line(family).upper(), style="cyan"))
-            for row in section:
-                table.add_row(*(_text(row[i], name=not i) for i in (0, *chosen)))
-        console.print(table)
+                lines.append(line([[Segment(one_line(family).upper(), CYAN)]]))
+            lines += (line([row[i] for i in (0, *chosen)]) for row in section)
+        console.print(Segments(chain.from_iterable(lines)), crop=False)
     console.print()
     for caption in sheet.captions:
         console.print(Text(one_line(caption), style="yellow" * caption.startswith("Caution")))
@@ -107,10 +120,26 @@ def _pages(widths: Sequence[int], total: int, gap: int) -> Iterator[list[int]]:
     yield page
 
 
-def _text(cell: Cell, name: bool = False) -> Text:
+def _line(first: int, spans: Sequence[int], cells: Sequence[Pieces]) -> Pieces:
+    """A name, folded if it must be, and cells set to the right. rich's tables are too slow."""
+    name, rest = cells[0], []
+    if _width(name) > first:
+        own = Text("".join(piece.text for piece in name)).wrap(Console(), first, overflow="fold")
+        name, rest = [Segment(own[0].plain, name[0].style)], [part.plain for part in own[1:]]
+    pieces = [*name, Segment(" " * (first - _width(name)))]
+    for span, cell in zip(spans, cells[1:], strict=False):
+        pieces += Segment(" " * (span - _width(cell))), *cell
+    return [*pieces, Segment("\n".join(["", *rest, ""]))]
+
+
+def _width(pieces: Pieces) -> int:
+    return sum([len(own.text) if own.text.isascii() else cell_len(own.text) for own in pieces])
+
+
+def _pieces(cell: Cell, name: bool) -> Pieces:
     """A footnote's mark follows a name, but precedes a number so that the digits line up."""
-    text = Text(one_line(cell.text), style="bold green" * cell.bold)
+    text = Segment(one_line(cell.text), BEST if cell.bold else None)
     if not cell.marks:
-        return text
-    mark = Text(f"({','.join(cell.marks)})", style="dim")
-    return Text.assemble(text, " ", mark) if name else Text.assemble(mark, text)
+        return [text]
+    mark = Segment(f"{' ' * name}({','.join(cell.marks)})", DIM)
+    return [text, mark] if name else [mark, text]

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from pcbench.records.record import Record
-from pcbench.records.statistics import COSTS, Summary, summary_of
+from pcbench.records.statistics import COSTS, Summary
 from pcbench.report.rows import Row
 from pcbench.scoring.bjontegaard import DELTAS, NO_RESULT, Interpolation
 from pcbench.types import Array
@@ -59,10 +59,13 @@ def curves_of(
     )
     anchor = min(found, key=lambda r: (anchors.index(r.method), len(r.variant)), default=None)
     codecs, points = [], []
+    references = (
+        {suffix: curve_of(anchor.means, key) for suffix, key in QUALITIES.items()} if anchor else {}
+    )
     for row in rows:
         own = {key.partition("/")[0] for key in row.values if not key.startswith(OF_CODECS)}
         whole = {key: value for key, value in row.values.items() if key.startswith(OF_CODECS)}
-        deltas = _deltas(row.records, anchor, interpolation) if anchor else {}
+        deltas = _deltas(row.records, references, interpolation)
         codecs.append(replace(row, values=whole | deltas))
         for name in point_names(row.means) if own else ():
             values = {key: row.values[key + name] for key in own if key + name in row.values}
@@ -74,18 +77,20 @@ def curves_of(
 
 
 def _point(row: Row, name: str, values: dict[str, Summary]) -> Row:
-    exact = row.means.get(f"lossless{name}") == 1
+    exact = "lossless" in values and values["lossless"].mean == 1
     label = "lossless" if exact else name.lstrip("/")
     return replace(row, values=values, variant=row.variant + [label] * bool(label), figures=[])
 
 
-def _deltas(records: list[Record], anchor: Row, interpolation: Interpolation) -> dict[str, Summary]:
+def _deltas(
+    records: list[Record], references: dict[str, Array], interpolation: Interpolation
+) -> dict[str, Summary]:
     """Each seed's curve against the anchor's mean one. Every seed must give a result."""
     values = {}
-    for (key, delta), (suffix, quality) in product(DELTAS.items(), QUALITIES.items()):
-        reference = curve_of(anchor.means, quality)
-        curves = [curve_of(record.metrics, quality) for record in records if record.status == "ok"]
-        found = [delta(reference, curve, interpolation) for curve in curves]
+    good = [record.metrics for record in records if record.status == "ok"]
+    curves = {suffix: [curve_of(own, QUALITIES[suffix]) for own in good] for suffix in references}
+    for (key, delta), (suffix, reference) in product(DELTAS.items(), references.items()):
+        found = [delta(reference, curve, interpolation) for curve in curves[suffix]]
         if found and None not in found:
-            values[key + suffix] = summary_of([value or 0.0 for value in found], [None])
+            values[key + suffix] = Summary([value or 0.0 for value in found])
     return values

@@ -69,7 +69,7 @@ def started(
 
 @contextmanager
 def relayed(listener: Listener) -> Iterator[None]:
-    """Give the listener each line that a job's stage prints, and None at the stage's end."""
+    """Give the listener each line that a stage prints: "" at its start, and None at its end."""
     _listeners.append(listener)
     try:
         yield
@@ -79,6 +79,7 @@ def relayed(listener: Listener) -> Iterator[None]:
 
 def _relay(process: Process, listener: Callable[[str | None], None]) -> None:
     assert process.stdout
+    listener("")
     with open(os.dup(process.stdout.fileno()), errors="replace") as lines:  # noqa: PTH123
         for line in lines:
             listener(line.rstrip())

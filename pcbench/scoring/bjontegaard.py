@@ -1,6 +1,7 @@
 """Bjøntegaard's mean differences between two curves of `(bpp, PSNR)` rows."""
 
-from typing import Literal
+from functools import lru_cache
+from typing import Any, Literal
 
 import numpy as np
 
@@ -41,11 +42,15 @@ def _mean_gap(curves: list[tuple[Array, Array]], interpolation: Interpolation) -
     low, high = max(x[0] for x, _ in curves), min(x[-1] for x, _ in curves)
     if high - low < LEAST_OVERLAP * min(np.ptp(x) for x, _ in curves):
         return None
-    if interpolation == "cubic":
-        integrals = [np.polynomial.Polynomial.fit(x, y, 3).integ() for x, y in curves]
-    else:
-        from scipy.interpolate import PchipInterpolator
-
-        integrals = [PchipInterpolator(x, y).antiderivative() for x, y in curves]
+    integrals = [_integral(tuple(x), tuple(y), interpolation) for x, y in curves]
     anchor, test = (integral(high) - integral(low) for integral in integrals)
     return float((test - anchor) / (high - low))
+
+
+@lru_cache(maxsize=16)  # an anchor meets every codec
+def _integral(x: tuple[float, ...], y: tuple[float, ...], interpolation: Interpolation) -> Any:
+    if interpolation == "cubic":
+        return np.polynomial.Polynomial.fit(x, y, 3).integ()
+    from scipy.interpolate import PchipInterpolator
+
+    return PchipInterpolator(x, y).antiderivative()

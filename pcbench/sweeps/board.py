@@ -52,6 +52,8 @@ def board(orders: Sequence[Order], skipped: int) -> Iterator[Callable[[Outcome],
         name = f"{job.record.dataset}/{job.record.method}, seed {job.record.seed}"
         if line is None:
             under_way.pop(name, None)
+        elif not line:
+            under_way.setdefault(name, "running")
         elif re.fullmatch(r"  \w+: \d+%, .* left", line):
             under_way[name] = line.strip()
         else:

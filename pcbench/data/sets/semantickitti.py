@@ -53,14 +53,15 @@ class SemanticKITTI(LabelledScenes):
 
     def split(self, name: str) -> Split:
         scans, space = self.scenes(name), self.label_space(self.classes)
-        label_files = {n: p.parents[1] / "labels" / f"{p.stem}.label" for n, p in scans.items()}
-        labels = {scan: file for scan, file in label_files.items() if file.is_file()}
+        # As text, since a Path takes a kilobyte and there are tens of thousands.
+        files = ((n, p.parents[1] / "labels" / f"{p.stem}.label") for n, p in scans.items())
+        labels = {scan: str(file) for scan, file in files if file.is_file()}
 
         def read(scan: str) -> Sample:
             cloud, target = read_scan(scans[scan]), None
             if scan in labels:
                 with blaming(labels[scan]):
-                    target = space.to_classes(read_label_words(labels[scan]))
+                    target = space.to_classes(read_label_words(Path(labels[scan])))
                     require(
                         len(target) == len(cloud),
                         f"{len(target):,} labels for {len(cloud):,} points",
