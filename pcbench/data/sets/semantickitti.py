@@ -68,7 +68,7 @@ class SemanticKITTI(LabelledScenes):
                     )
             return Sample(scan, cloud, target)
 
-        sources = {n: [path, *filter(None, [labels.get(n)])] for n, path in scans.items()}
+        sources = {n: (p, labels[n]) if n in labels else (p,) for n, p in scans.items()}
         digests, _ = checked_once(name, sources, lambda n: check_scan(read(n).input, scans[n]))
         return Split(
             digests, read, frozenset({"intensity"}), frozenset(scans.keys() - labels.keys())
