@@ -40,13 +40,14 @@ def pays(x: Tensor, width: int, norm: Norm | None) -> bool:
 def pooled(x: Tensor, weight: Tensor, bias: Tensor | None, norm: Norm | None) -> Tensor:
     """`norm(linear(x))` at its greatest over the members of `x (..., K, C)`."""
     offset = 0 if bias is None else bias
-    sign = torch.where(norm.weight < 0, -1.0, 1.0) if norm else torch.ones(1)
     learns = bool(norm and norm.training)
-    if learns or torch.is_grad_enabled():
+    if tracked := learns or torch.is_grad_enabled():
         x, weight = padded(x), padded(weight)
-        extremes, mean, covariance = _Extremes.apply(x, weight * sign[:, None], learns)
+    sign = torch.where(norm.weight < 0, -1.0, 1.0) if norm else torch.ones(1)
+    signed = weight * sign[:, None] if norm else weight
+    if tracked:
+        extremes, mean, covariance = _Extremes.apply(x, signed, learns)
     else:
-        signed = weight * sign[:, None]
         parts = [ops.max_pool(linear(part, signed)) for part in _parts(x, len(weight))]
         extremes = torch.cat(parts).view(*x.shape[:-2], -1)
     if not norm:
