@@ -1,7 +1,7 @@
 """This machine: one run at a time on each GPU, or on the CPU."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
 from dataclasses import replace
 from pathlib import Path
 from queue import SimpleQueue
@@ -25,11 +25,13 @@ class Local(Executor):
     def __init__(self, results: Path) -> None:
         super().__init__(results)
         self._threads = ThreadPoolExecutor(max(1, len(gpus())))
+        self._spread: list[Future[Outcome]] = []
 
-    def __exit__(self, kind: object, *_: object) -> None:
+    def __exit__(self, *_: object) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        if kind and len(gpus()) > 1:
-            stop_stages()
+        while running := [future for future in self._spread if future.running()]:
+            stop_stages()  # and again, for a run that was between two stages
+            wait(running, timeout=0.2)
 
     def machines(self, order: Order) -> list[HardwareFacts]:
         device, *rest = wishes(order)
@@ -47,8 +49,9 @@ class Local(Executor):
             finally:
                 free.put(device)
 
-        spread = [self._threads.submit(on_a_gpu, own) for own in orders if len(_choices(own)) > 1]
-        yield from (future.result() for future in as_completed(spread))
+        spread = [own for own in orders if len(_choices(own)) > 1]
+        self._spread = [self._threads.submit(on_a_gpu, own) for own in spread]
+        yield from (future.result() for future in as_completed(self._spread))
         yield from (perform(own, self.results) for own in orders if len(_choices(own)) <= 1)
 
 
