@@ -40,9 +40,6 @@ runs:
         other sizes are the classifier's, some remembered and some our own.
       - The authors' recipe is not known.
       - The embedding reads the nearest neighbours, and fewer of them below 2,048 points.
-      - Below 2,048 points, training labels a random 192 points of each piece, which attend only to
-        each other; their neighbours come from the whole piece. That keeps `quick` within minutes.
-        Prediction attends over all points, and so does training with `model.trained_points=2048`.
     compared: >-
       No code of the authors' and no published parameter count were at hand, so nothing was
       compared.

@@ -42,8 +42,5 @@ runs:
       - The authors' recipe is not known.
       - The head's weights for the piece's maximum and mean start at zero.
       - Below 4,096 points each point has fewer neighbours.
-      - Below 2,048 points, training labels a random 192 points of each piece, which attend only to
-        each other; their neighbours come from the whole piece. That keeps `quick` within minutes.
-        Prediction attends over all points, and so does training with `model.trained_points=2048`.
     compared: >-
       Its encoder's layers are the classifier's, which has a parity test. Nothing else was compared.

@@ -12,12 +12,12 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from pcbench import ops
-from pcbench.methods.pointwise.rationed import Rationed
 from pcbench.nn import Dense
 from pcbench.nn.linear import linear
 from pcbench.nn.patches import Thinning, centres_of, without_self
 from pcbench.tasks.classification import Classifier, loss_of_votes
 from pcbench.tasks.method import Criterion
+from pcbench.tasks.segmentation import Segmenter
 
 WIDTH, GROUPS, NEIGHBOURS = 1024, 8, 32
 # The points left after each attention layer: first the farthest, then learned subsets.
@@ -47,18 +47,18 @@ def _head(num_classes: int, dropout: float) -> nn.Sequential:
 
 
 class PositionEmbedding(nn.Module):
-    """`mlp(max_j mlp([x_i, x_j - x_i]))` over the k nearest others, at the first `count` points."""
+    """`mlp(max_j mlp([x_i, x_j - x_i]))` over each point's k nearest others."""
 
     def __init__(self, channels: int, width: int, k: int) -> None:
         super().__init__()
         self.k = k
         self.edges, self.points = _layers([2 * channels, 64, 128]), _layers([128, width])
 
-    def forward(self, points: Tensor, count: int | None = None) -> Tensor:
-        own = points[:, :count]
-        others = without_self(ops.knn(own[..., :3], points[..., :3], self.k + 1)[1])
-        offsets = ops.group_plus(points, others, -own)
-        x = torch.cat([own[:, :, None].expand_as(offsets), offsets], -1)
+    def forward(self, points: Tensor) -> Tensor:
+        xyz = points[..., :3]
+        others = without_self(ops.knn(xyz, xyz, self.k + 1)[1])
+        offsets = ops.group_plus(points, others, -points)
+        x = torch.cat([points[:, :, None].expand_as(offsets), offsets], -1)
         *layers, elu = self.edges
         for layer in layers:
             x = layer(x)
@@ -142,7 +142,7 @@ class PAT(Classifier):
         return self.head(self.encoder(points, COLDEST**self.spent)[-1][1])
 
 
-class PATSegmenter(Rationed):
+class PATSegmenter(Segmenter):
     """The embedding and five attention layers, with no sampling."""
 
     def __init__(
@@ -150,14 +150,13 @@ class PATSegmenter(Rationed):
         num_classes: int = 13,
         in_channels: int = 9,
         num_points: int = 2048,
-        trained_points: int = 192,
         dropout: float = 0.2,
     ) -> None:
-        super().__init__(num_points, trained_points)
+        super().__init__()
         k = Thinning(num_points / 2048).members(NEIGHBOURS)
         self.embed = PositionEmbedding(in_channels, WIDTH, k)
         self.layers = nn.Sequential(*(GroupShuffleAttention(WIDTH) for _ in range(5)))
         self.head = _head(num_classes, dropout)
 
-    def forward(self, points: Tensor, count: int | None = None) -> Tensor:
-        return self.head(self.layers(self.embed(points, count)))
+    def forward(self, points: Tensor) -> Tensor:
+        return self.head(self.layers(self.embed(points)))

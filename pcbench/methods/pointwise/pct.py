@@ -4,42 +4,37 @@
 Strawberry-Eat-Mango/PCT_Pytorch.
 """
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 
 from pcbench import ops
-from pcbench.methods.pointwise.rationed import Rationed
 from pcbench.nn import Dense, Join, classifier, mlp
 from pcbench.nn.levels import descend
 from pcbench.nn.patches import Thinning, patches_of
 from pcbench.nn.published import Published, State, counts, numbered
 from pcbench.tasks.classification import Classifier
+from pcbench.tasks.segmentation import Segmenter
 
 WIDTH, LAYERS, SLOPE = 256, 4, 0.2
 
 
 class NeighbourEmbedding(nn.Module):
-    """`max_j mlp([f_j - f_i, f_i])` at sampled centres i. It doubles the channels."""
+    """`max_j mlp([f_j - f_i, f_i])` at sampled centres i, or at all points. It doubles the channels."""
 
-    def __init__(self, centres: int, k: int, channels: int) -> None:
+    def __init__(self, centres: int | None, k: int, channels: int) -> None:
         super().__init__()
         self.centres, self.k = centres, k
         self.first, self.second = (Dense(2 * channels, 2 * channels, bias=False) for _ in range(2))
 
     def forward(self, xyz: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
         patches = patches_of(xyz, self.k, self.centres)
-        return patches.centres, self.pooled(features, patches.members, patches.at_centres)
-
-    def pooled(
-        self, features: Tensor, members: Tensor, at_centres: Callable[[Tensor], Tensor]
-    ) -> Tensor:
-        """`(B, G, 2 * C)` for the G rows that `at_centres` picks, from their `members`."""
         of_differences, of_centres = self.first.split([features.shape[-1]] * 2)
         theirs = of_differences(features)
-        own = of_centres(at_centres(features)) - at_centres(theirs)
-        return self.second.pooled(self.first.activate(ops.group_plus(theirs, members, own)))
+        own = of_centres(patches.at_centres(features)) - patches.at_centres(theirs)
+        groups = self.first.activate(ops.group_plus(theirs, patches.members, own))
+        return patches.centres, self.second.pooled(groups)
 
 
 class OffsetAttention(nn.Module):
@@ -61,12 +56,12 @@ class OffsetAttention(nn.Module):
 class Encoder(nn.Module):
     """`(B, N, C)` to three levels' points and features; the last joins all attention layers'."""
 
-    def __init__(self, channels: int, thinning: Thinning) -> None:
+    def __init__(self, channels: int, thinning: Thinning, centres: Sequence[int | None] = (512, 256)) -> None:
         super().__init__()
         self.embed = mlp([channels, 64, 64], bias=False)
         self.down = nn.ModuleList(
-            NeighbourEmbedding(thinning.centres(centres), thinning.members(32), width)
-            for centres, width in ((512, 64), (256, 128))
+            NeighbourEmbedding(count and thinning.centres(count), thinning.members(32), width)
+            for count, width in zip(centres, (64, 128), strict=True)
         )
         self.before = mlp([WIDTH] * 3, bias=False)
         self.layers = nn.ModuleList(OffsetAttention(WIDTH) for _ in range(LAYERS))
@@ -74,14 +69,10 @@ class Encoder(nn.Module):
     def forward(self, points: Tensor) -> list[tuple[Tensor, Tensor]]:
         levels = descend(self.down, points[..., :3], self.embed(points))
         xyz, embedded = levels.pop()
-        return [*levels, (xyz, self.attended(embedded))]
-
-    def attended(self, embedded: Tensor) -> Tensor:
-        """Each attention layer's output, joined to `embedded (B, G, WIDTH)`."""
         x, outputs = self.before(embedded), []
         for layer in self.layers:
             outputs.append(x := layer(x))
-        return torch.cat([*outputs, embedded], -1)
+        return [*levels, (xyz, torch.cat([*outputs, embedded], -1))]
 
 
 class PCT(Classifier):
@@ -118,7 +109,7 @@ class PCT(Classifier):
             weights.dense(self, names + [(f"linear{i}", f"bn{i + 5}") for i in (1, 2, 3)])
 
 
-class PCTSegmenter(Rationed):
+class PCTSegmenter(Segmenter):
     """The encoder without sampling. Each point is joined to the piece's maximum and mean."""
 
     def __init__(
@@ -126,21 +117,15 @@ class PCTSegmenter(Rationed):
         num_classes: int = 13,
         in_channels: int = 9,
         num_points: int = 4096,
-        trained_points: int = 192,
         dropout: float = 0.5,
     ) -> None:
-        super().__init__(num_points, trained_points)
-        self.encoder = Encoder(in_channels, Thinning(num_points / 4096))
+        super().__init__()
+        self.encoder = Encoder(in_channels, Thinning(num_points / 4096), centres=(None, None))
         self.fuse = Dense((LAYERS + 1) * WIDTH, 1024, bias=False, slope=SLOPE)
         self.join, self.dropout = Join(2 * 1024, 1024, 512), nn.Dropout(dropout)
         self.head = classifier([512, 256, num_classes], [0])
 
-    def forward(self, points: Tensor, count: int | None = None) -> Tensor:
-        xyz, (first, second) = points[..., :3], self.encoder.down
-        assert isinstance(first, NeighbourEmbedding) and isinstance(second, NeighbourEmbedding)
-        members = ops.knn(xyz, xyz, first.k)[1]
-        x = first.pooled(self.encoder.embed(points), members, lambda rows: rows)
-        x = second.pooled(x, members[:, :count], lambda rows: rows[:, :count].contiguous())
-        x = self.fuse(self.encoder.attended(x))
+    def forward(self, points: Tensor) -> Tensor:
+        x = self.fuse(self.encoder(points)[-1][1])
         code = torch.cat([ops.max_pool(x), x.mean(1)], -1)
         return self.head(self.dropout(self.join(code, x)))

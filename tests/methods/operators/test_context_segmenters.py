@@ -1,4 +1,4 @@
-"""The segmentation operators of SCF-Net, BAAF-Net, PointASNL, CurveNet, PCT and PAT, as loops."""
+"""The segmentation operators of SCF-Net, BAAF-Net, PointASNL, CurveNet and PCT, as loops."""
 
 import math
 
@@ -11,7 +11,6 @@ from torch.testing import assert_close
 from pcbench import ops
 from pcbench.methods.convolution import curvenet
 from pcbench.methods.pointwise import baafnet, pat, pct, pointasnl, scfnet
-from pcbench.methods.pointwise.rationed import WHOLE, Rationed
 
 N, K = 9, 4
 
@@ -113,20 +112,9 @@ def test_coarse_features_gate_the_skip_link(xyz):
     assert_close(layer(xyz[None], skip, *below), layer.layers(torch.cat([gates * skip, x], -1)))
 
 
-def test_a_prefix_finds_its_neighbours_among_all_points(xyz):
-    layer, f = ready(pct.NeighbourEmbedding(N, K, 3)), features(3)
-    members = torch.stack([nearest(xyz, i) for i in range(2)])
-    for i, found in enumerate(layer.pooled(f[None], members[None], lambda x: x[:, :2])[0]):
-        edges = torch.cat([f[members[i]] - f[i], f[i].expand(K, -1)], 1)
-        assert_close(found, layer.second(layer.first(edges)).amax(0))
-    embed = ready(pat.PositionEmbedding(3, 16, K))
-    embed.edges[1] = embed.edges[4] = embed.points[1] = nn.Identity()  # these norms span the cloud
-    assert_close(embed(xyz[None], 2), embed(xyz[None])[:, :2])
-
-
-@pytest.mark.parametrize(("points", "trained"), [(WHOLE - 1, 5), (WHOLE, WHOLE)])
-def test_only_small_pieces_train_on_a_prefix(points, trained):
-    method, rows = Rationed(points, 5), torch.arange(points)[None]
-    method.forward = lambda x, count: x[:, :count]
-    found, wanted = method.loss(rows, rows, lambda *pair: pair)
-    assert found.tolist() == wanted.tolist() == [list(range(trained))]
+def test_an_embedding_without_centres_keeps_every_point(xyz):
+    layer, f = ready(pct.NeighbourEmbedding(None, K, 3)), features(3)
+    (found,) = layer(xyz[None], f[None])[1]
+    for i in range(N):
+        edges = torch.cat([f[nearest(xyz, i)] - f[i], f[i].expand(K, -1)], 1)
+        assert_close(found[i], layer.second(layer.first(edges)).amax(0))
