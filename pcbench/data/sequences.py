@@ -31,21 +31,30 @@ def pose_files(scan: Path) -> tuple[Path, Path]:
     return scan.parents[1] / "poses.txt", scan.parents[1] / "calib.txt"
 
 
+def earlier_of(scan: Path) -> list[tuple[Path, Array]]:
+    """The files of the scans before it, each with the `(4, 4)` motion into its frame.
+
+    A sequence's first scan stands in for any before its start.
+    """
+    name, files = scan.stem, pose_files(scan)
+    require(name.isdecimal(), f"{scan}: its name is not its number in the sequence")
+    numbers = [max(0, int(name) - age) for age in range(1, EARLIER_SCANS + 1)]
+    scans = [scan.with_stem(f"{number:0{len(name)}}") for number in numbers]
+    for file in (*files, *scans):
+        require(file.is_file(), f"{file}: is missing, and the input '{EARLIER}' needs it")
+    poses, now = _lidar_poses(*files, stamp(files)), int(name)
+    require(now < len(poses), f"{files[0]}: holds {len(poses):,} poses, and none for scan {name}")
+    motions = np.linalg.solve(poses[now], poses[numbers]).astype(np.float32)
+    return list(zip(scans, motions, strict=True))
+
+
 def with_earlier(scan: Scan) -> Scan:
-    """The scan with those before it. A sequence's first scan stands in for any before its start."""
+    """The scan with those before it."""
     if scan.earlier is not None:
         return scan
     assert scan.file
-    name, files = scan.file.stem, pose_files(scan.file)
-    require(name.isdecimal(), f"{scan.file}: its name is not its number in the sequence")
-    for file in files:
-        require(file.is_file(), f"{file}: is missing, and the input '{EARLIER}' needs it")
-    poses, now, earlier = _lidar_poses(*files, stamp(files)), int(name), []
-    require(now < len(poses), f"{files[0]}: holds {len(poses):,} poses, and none for scan {name}")
-    for then in (max(0, now - age) for age in range(1, EARLIER_SCANS + 1)):
-        cloud = read_scan(scan.file.with_stem(f"{then:0{len(name)}}"))
-        motion = np.linalg.solve(poses[now], poses[then]).astype(np.float32)
-        earlier.append(Cloud(cloud.xyz @ motion[:3, :3].T + motion[:3, 3], cloud.fields))
+    clouds = ((read_scan(file), motion) for file, motion in earlier_of(scan.file))
+    earlier = (Cloud(c.xyz @ motion[:3, :3].T + motion[:3, 3], c.fields) for c, motion in clouds)
     return replace(scan, earlier=tuple(earlier))
 
 

@@ -101,12 +101,19 @@ class Join(nn.Module):
     """
 
     def __init__(
-        self, code: int, channels: int, width: int, *, bias: bool = True, slope: float = 0
+        self,
+        code: int,
+        channels: int,
+        width: int,
+        *,
+        bias: bool = True,
+        norm: bool = True,
+        slope: float = 0,
     ) -> None:
         super().__init__()
         self.sizes, self.layer = (
             (code, channels),
-            Dense(code + channels, width, bias=bias, slope=slope),
+            Dense(code + channels, width, bias=bias, norm=norm, slope=slope),
         )
         nn.init.zeros_(self.layer.linear.weight[:, :code])
         nn.init.kaiming_uniform_(self.layer.linear.weight[:, code:])

@@ -1,4 +1,4 @@
-"""A sparse convolution with its batch norm and ReLU, in either order."""
+"""A sparse convolution with its batch norm and ReLU, in either order; and rows of blocks."""
 
 from torch import Tensor, nn
 
@@ -8,6 +8,15 @@ from pcbench.nn.sparse import SparseConv
 from pcbench.ops.voxels import Rules, Triple
 
 CUBE, HALVE = (3, 3, 3), (2, 2, 2)
+
+
+class Blocks(nn.ModuleList):
+    """Blocks in a row, each called as `block(x, sites)`."""
+
+    def forward(self, x: Tensor, sites: object) -> Tensor:
+        for block in self:
+            x = block(x, sites)
+        return x
 
 
 class SparseLayer(Layer):

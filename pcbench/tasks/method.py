@@ -26,7 +26,7 @@ class Method(nn.Module):
     # The share of the training budget that is spent, for a `loss` that goes through stages.
     spent: float = 0.0
     # Parameters with this text in their names learn at the rate divided by this number.
-    slow: ClassVar[tuple[str, float] | None] = None
+    slowed_parameters: ClassVar[tuple[str, float] | None] = None
 
     @classmethod
     def missing(cls) -> str | None:
@@ -55,8 +55,9 @@ class Method(nn.Module):
 
     def optimizers(self, recipe: Recipe) -> list[torch.optim.Optimizer]:
         """One optimizer over all trainable parameters, or none if there are none."""
-        if self.slow:
-            return [optimizer_for(slowed(self, self.slow[0], recipe.lr / self.slow[1]), recipe)]
+        if self.slowed_parameters:
+            part, divisor = self.slowed_parameters
+            return [optimizer_for(slowed(self, part, recipe.lr / divisor), recipe)]
         parameters = [p for p in self.parameters() if p.requires_grad]
         return [optimizer_for(parameters, recipe)] if parameters else []
 

@@ -15,7 +15,7 @@ from pcbench.data.corruptions import Corruption, Damage, Subject
 from pcbench.data.dataset import Split
 from pcbench.data.labels import CATEGORY, IGNORED, categories_of
 from pcbench.data.scenes import file_digest
-from pcbench.data.sequences import EARLIER, Scan, pose_files, with_earlier
+from pcbench.data.sequences import EARLIER, Scan, earlier_of, pose_files, with_earlier
 from pcbench.data.transforms import resampled
 from pcbench.errors import require
 from pcbench.nn.losses import balanced_cross_entropy, lovasz_softmax
@@ -148,13 +148,16 @@ class Segmentation(Task[SceneProtocol, Segmenter]):
         made = {"position": "computed", "normals": "estimated"}
         for name in set(self.config.inputs) - made.keys():
             require(name in split.fields, f"the data has no {name}")
+        if EARLIER in self.config.inputs:
+            for sample in split:
+                earlier_of(sample.input.file)
         return {n: "supplied" if n in split.fields else made[n] for n in self.config.inputs}
 
     def supplements(self, scored: Split) -> list[str]:
         if EARLIER not in self.config.inputs:
             return []
-        scans = (self.loaded(sample).input for sample in scored)
-        return [file_digest(sorted({file for scan in scans for file in pose_files(scan.file)}))]
+        files = {file for sample in scored for file in pose_files(sample.input.file)}
+        return [file_digest(sorted(files))]
 
     def loaded(self, sample: Sample) -> Sample:
         wanted = EARLIER in self.config.inputs

@@ -73,6 +73,13 @@ def test_a_missing_or_wrong_file_is_named(generated, name, text, cause):
         opened(sequence / "velodyne/000002.bin")
 
 
+def test_training_scans_without_poses_are_refused_before_training(generated):
+    root = Path(shutil.copytree(generated, "root"))
+    (root / "sequences/00/poses.txt").unlink()
+    with pytest.raises(UsageError, match=r"00/poses\.txt: is missing"):
+        planned("segmentation", "meteornet", dataset="semantickitti", data_root=root, subset=True)
+
+
 def test_earlier_points_are_seen_but_carry_no_label(generated):
     options = {"dataset": "semantickitti", "data_root": generated, "subset": True}
     job = planned("segmentation", "meteornet", **options)

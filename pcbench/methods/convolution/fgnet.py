@@ -155,7 +155,7 @@ class SceneLevels(FGLevels):
 class Trunk(Method):
     """The encoder, one global attention with scalar queries and keys, a maximum and one layer."""
 
-    slow = ".shifts.", 10
+    slowed_parameters = ".shifts.", 10
 
     def __init__(self, encoder: FGLevels, num_classes: int) -> None:
         super().__init__()

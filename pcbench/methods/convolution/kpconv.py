@@ -62,7 +62,7 @@ class Encoder(Method):
     Networks mix their task's base in, and write `scores`.
     """
 
-    slow = ".shifts.", 10
+    slowed_parameters = ".shifts.", 10
 
     def __init__(self, channels: int, widths: Sequence[int], grid: float, deformable: bool) -> None:
         super().__init__()

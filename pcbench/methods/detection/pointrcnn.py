@@ -7,15 +7,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from pcbench import ops
 from pcbench.methods.detection.two_stage import RegionHead, TwoStage
 from pcbench.methods.pointwise.pointnet2 import Hierarchy, Levels
-from pcbench.nn import Ball, Dense, FeaturePropagation, mlp
+from pcbench.nn import Ball, Decoder, Dense, mlp
 from pcbench.nn.detection.anchor_free import FromPoints
 from pcbench.nn.detection.coders import Bins, PointCoder
 from pcbench.nn.detection.losses import RARE, head
+from pcbench.nn.levels import descend
 from pcbench.ops.boxes import enlarged
 from pcbench.ops.frames import to_local
 from pcbench.ops.regions import members
@@ -29,7 +30,7 @@ SCENE: Levels = (
     (256, [Ball(1.0, 16, (128, 196, 256)), Ball(2.0, 32, (128, 196, 256))]),
     (64, [Ball(2.0, 16, (256, 256, 512)), Ball(4.0, 32, (256, 384, 512))]),
 )
-PROPAGATIONS = [1536, 512, 512], [768, 512, 512], [608, 256, 256], [256, 128, 128]
+PROPAGATIONS = (512, 512), (512, 512), (256, 256), (128, 128)
 REGION: Levels = (128, [Ball(0.2, 16, (128, 128, 128))]), (32, [Ball(0.4, 16, (128, 128, 256))])
 REGION_POINTS, CONTEXT_M, DEPTH_M = 512, 1.0, 70.0
 CODER = PointCoder(across=Bins(12, -2.75, 0.5))
@@ -56,10 +57,7 @@ class PointRCNN(TwoStage):
         super().__init__(num_classes, region, num_points)
         self.num_points, self.region_points = num_points, max(8, round(REGION_POINTS * self.share))
         self.levels = Hierarchy(SCENE, in_channels - 3, self.share)
-        self.propagations = nn.ModuleList(
-            FeaturePropagation([first + (in_channels - 3) * (i == 3), *rest])
-            for i, (first, *rest) in enumerate(PROPAGATIONS)
-        )
+        self.propagations = Decoder([in_channels - 3, *self.levels.widths], PROPAGATIONS)
         self.classes, self.boxes = (
             head([128, 128, num_classes], RARE),
             head([128, 128, CODER.width]),
@@ -73,7 +71,7 @@ class PointRCNN(TwoStage):
 
     def propose(self, prepared: Tensor) -> tuple[list[FromPoints], _Points]:
         xyz, given = prepared[..., :3], prepared[..., 3:]
-        x = self.levels.decoded(xyz, given, given, self.propagations)
+        x = self.propagations(descend(self.levels, xyz, given))
         logits = self.classes(x)
         frames = zip(logits, self.boxes(x), xyz, strict=True)
         points = _Points(xyz, x.detach(), logits.detach().amax(-1, keepdim=True).sigmoid())

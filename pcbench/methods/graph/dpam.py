@@ -146,7 +146,7 @@ class DPAM(Classifier):
 class DPAMSegmenter(Segmenter):
     """The classifier's levels, and a way back through their matrices, with skip links."""
 
-    slow = "align.", 20
+    slowed_parameters = "align.", 20
 
     def __init__(
         self,

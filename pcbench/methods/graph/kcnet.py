@@ -122,8 +122,7 @@ class KCNetSegmenter(Segmenter):
             Dense(256, num_classes, norm=False, slope=1),
         )
         _keep_signal(self)
-        self.join = Join(1024, sum(widths) + 512, 512)
-        self.join.layer.norm = None
+        self.join = Join(1024, sum(widths) + 512, 512, norm=False)
 
     def forward(self, points: Tensor) -> Tensor:
         xyz = in_unit_ball(points[..., :3])

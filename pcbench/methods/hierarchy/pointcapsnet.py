@@ -64,7 +64,7 @@ class CapsuleSegmenter(CapsuleReader, Segmenter):
     The map also reads the cloud's mean of the channels after xyz: for a shape, its category.
     """
 
-    slow = "autoencoder.", 10
+    slowed_parameters = "autoencoder.", 10
 
     def __init__(
         self, num_classes: int = 50, in_channels: int = 19, num_points: int = 2048

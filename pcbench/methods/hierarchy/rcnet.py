@@ -139,7 +139,7 @@ class RCNetSegmenter(Segmenter):
     There are 32 beams a side from 2,048 points up, and a multiple of 8 below.
     """
 
-    slow = "align.", 20
+    slowed_parameters = "align.", 20
 
     def __init__(
         self,
@@ -171,7 +171,7 @@ class RCNetSegmenter(Segmenter):
 class RCNetEnsembleSegmenter(Voting, Segmenter):
     """RCNet-E: one segmenter for each axis."""
 
-    slow = RCNetSegmenter.slow
+    slowed_parameters = RCNetSegmenter.slowed_parameters
 
     def __init__(
         self,

@@ -49,7 +49,7 @@ class MomentNet(Classifier):
 class MomentNetSegmenter(Segmenter):
     """Each point's features, joined to the cloud's code, pass through PointNet's shared MLP."""
 
-    slow = ".align.", 20
+    slowed_parameters = ".align.", 20
 
     def __init__(self, num_classes: int = 50, in_channels: int = 3, align: bool = True) -> None:
         super().__init__()

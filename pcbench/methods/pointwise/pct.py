@@ -56,7 +56,9 @@ class OffsetAttention(nn.Module):
 class Encoder(nn.Module):
     """`(B, N, C)` to three levels' points and features; the last joins all attention layers'."""
 
-    def __init__(self, channels: int, thinning: Thinning, centres: Sequence[int | None] = (512, 256)) -> None:
+    def __init__(
+        self, channels: int, thinning: Thinning, centres: Sequence[int | None] = (512, 256)
+    ) -> None:
         super().__init__()
         self.embed = mlp([channels, 64, 64], bias=False)
         self.down = nn.ModuleList(

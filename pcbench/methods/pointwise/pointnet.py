@@ -92,7 +92,7 @@ class PointNet(Classifier):
 class PointNetSegmenter(Segmenter):
     """Each point's aligned features, joined to the block's code, pass through a shared MLP."""
 
-    slow = ".align_", 20
+    slowed_parameters = ".align_", 20
 
     def __init__(self, num_classes: int = 13, in_channels: int = 9) -> None:
         super().__init__()

@@ -10,7 +10,6 @@ from torch import Tensor, nn
 
 from pcbench.nn import Ball, Decoder, SetAbstraction, classifier, mlp
 from pcbench.nn.levels import descend
-from pcbench.nn.propagation import ascend
 from pcbench.nn.published import Published, State, counts, numbered
 from pcbench.tasks.classification import Classifier
 from pcbench.tasks.segmentation import Segmenter
@@ -66,12 +65,6 @@ class Hierarchy(nn.ModuleList):
             self.append(level)
             channels = level.width
             self.widths.append(channels)
-
-    def decoded(
-        self, xyz: Tensor, features: Tensor, skip: Tensor, propagations: nn.ModuleList
-    ) -> Tensor:
-        """Down the levels and back up to the points. The last propagation joins `skip`."""
-        return ascend(propagations, [(xyz, skip), *descend(self, xyz, features)[1:]])
 
     def load(self, weights: Published) -> None:
         for number, level in enumerate(self, 1):
@@ -148,8 +141,8 @@ class PointNet2Segmenter(Segmenter):
         self.head = classifier([128, 128, num_classes], [dropout])
 
     def forward(self, points: Tensor) -> Tensor:
-        xyz, nothing = points[..., :3], points[..., :0]
-        return self.head(self.levels.decoded(xyz, points, nothing, self.propagations))
+        (xyz, _), *levels = descend(self.levels, points[..., :3], points)
+        return self.head(self.propagations([(xyz, points[..., :0]), *levels]))
 
     @classmethod
     def published_args(cls, state: State) -> dict[str, int]:

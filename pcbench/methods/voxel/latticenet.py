@@ -11,7 +11,7 @@ from torch.nn import functional as F
 
 from pcbench import ops
 from pcbench.nn import BatchNorm, Dense, SparseConv, mlp, plain
-from pcbench.nn.sparse_layers import Unit
+from pcbench.nn.sparse_layers import Blocks, Unit
 from pcbench.ops.permutohedral import AXIAL, Lattice
 from pcbench.ops.voxels import Rules, pool
 from pcbench.tasks.segmentation import Segmenter
@@ -66,15 +66,6 @@ class Bottleneck(nn.Module):
 
     def forward(self, x: Tensor, rules: Rules) -> Tensor:
         return x + self.widen(self.middle(self.narrow(x), rules))
-
-
-class Blocks(nn.ModuleList):
-    """Blocks in a row, on one lattice."""
-
-    def forward(self, x: Tensor, rules: Rules) -> Tensor:
-        for block in self:
-            x = block(x, rules)
-        return x
 
 
 class UNet(nn.Module):

@@ -16,6 +16,7 @@ from torch.nn import functional as F
 from pcbench import ops
 from pcbench.nn import Dense
 from pcbench.nn.linear import linear
+from pcbench.nn.sparse_layers import Blocks
 from pcbench.nn.volume import pooled
 from pcbench.ops.occupancy import cells_of, flat_cells, occupancy
 from pcbench.ops.transfer import constant, moved
@@ -170,16 +171,9 @@ class OctNet(Classifier):
         return self.head(trees.to_volume(x).flatten(1))
 
 
-class Block(nn.ModuleList):
-    """Convolutions in a row, from `widths[0]` channels through each later width."""
-
-    def __init__(self, widths: list[int], norm: bool) -> None:
-        super().__init__(OctreeConv(a, b, norm) for a, b in pairwise(widths))
-
-    def forward(self, x: Tensor, trees: Octrees) -> Tensor:
-        for layer in self:
-            x = layer(x, trees)
-        return x
+def convolutions(widths: list[int], norm: bool) -> Blocks:
+    """From `widths[0]` channels through each later width."""
+    return Blocks(OctreeConv(a, b, norm) for a, b in pairwise(widths))
 
 
 class OctNetSegmenter(Segmenter):
@@ -201,10 +195,12 @@ class OctNetSegmenter(Segmenter):
         self.grid, self.side = grid, 16 * math.ceil(min(num_points, 256**2) ** 0.5 / 16)
         *skips, width = (widths[-1] for widths in DOWN)
         inputs = zip([in_channels - 1, *skips], DOWN, strict=True)
-        self.down = nn.ModuleList(Block([channels, *widths], norm) for channels, widths in inputs)
+        self.down = nn.ModuleList(
+            convolutions([channels, *widths], norm) for channels, widths in inputs
+        )
         self.up = nn.ModuleList()
         for skip, widths in zip(reversed(skips), UP, strict=True):
-            self.up.append(Block([skip + width, *widths], norm))
+            self.up.append(convolutions([skip + width, *widths], norm))
             width = widths[-1]
         self.head = Dense(27 * width, num_classes, norm=False, slope=1)
         for layer in self.modules():

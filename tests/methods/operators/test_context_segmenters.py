@@ -10,7 +10,7 @@ from torch.testing import assert_close
 
 from pcbench import ops
 from pcbench.methods.convolution import curvenet
-from pcbench.methods.pointwise import baafnet, pat, pct, pointasnl, scfnet
+from pcbench.methods.pointwise import baafnet, pct, pointasnl, scfnet
 
 N, K = 9, 4
 
