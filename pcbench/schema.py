@@ -10,17 +10,15 @@ from dataclasses import MISSING, fields, is_dataclass
 from functools import cache, partial
 from itertools import chain
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Union, cast, get_args, get_origin, get_type_hints
 
 from pcbench.errors import UsageError, unknown
-
-T = TypeVar("T")
 
 _NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 Converter = Callable[[Any, str], Any]
 
 
-def typed(kind: type[T], value: object, key: str = "") -> T:
+def typed[T](kind: type[T], value: object, key: str = "") -> T:
     """Return `value` as a `kind`; `key` is its dotted name, for messages."""
     return _converter(cast(Hashable, kind))(value, key)
 

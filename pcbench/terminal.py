@@ -4,9 +4,6 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
-
-T = TypeVar("T")
 
 LOG_EVERY_S = 20.0
 # A stage's process sets these: what to call at each step, and whether another speaks for it.
@@ -59,7 +56,7 @@ def _shown(label: str, total: int) -> Iterator[Callable[[int], None]]:
         yield lambda steps: bar.advance(task, steps)
 
 
-def tracked(items: Sequence[T], label: str) -> Iterator[T]:
+def tracked[T](items: Sequence[T], label: str) -> Iterator[T]:
     """Iterate over `items` under a progress bar."""
     with progress(label, len(items)) as advance:
         for item in items:

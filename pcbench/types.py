@@ -1,14 +1,13 @@
 """The values that pass between data sets, tasks and evaluators."""
 
 from dataclasses import dataclass, field
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Rng = np.random.Generator
-A = TypeVar("A", bound=Any)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +37,7 @@ class Cloud:
 
 
 @dataclass(frozen=True, eq=False)
-class Boxes(Generic[A]):
+class Boxes[A: Any]:
     """Upright boxes, as arrays or as tensors, in the LiDAR's frame: x ahead, y left and z up.
 
     A row of `geometry (M, 7)` holds the centre, then the length, width and height in metres, then

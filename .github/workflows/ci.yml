@@ -12,9 +12,9 @@ jobs:
   test:
     strategy:
       matrix:
-        python: ["3.11", "3.12"]
+        python: ["3.12", "3.14"]
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 75
     steps:
       - uses: actions/checkout@v4
         with:

@@ -5,7 +5,7 @@ import re
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
 
@@ -13,8 +13,6 @@ from pcbench.catalog.imports import import_own
 from pcbench.errors import UsageError, blaming, require, unknown, users_frames
 from pcbench.files import read_text
 from pcbench.schema import typed
-
-T = TypeVar("T")
 
 # Ids become folder names.
 ID_PATTERN = r"\w[\w.+-]*"
@@ -38,7 +36,7 @@ def package_folder(name: str) -> Path:
     return Path(next(iter(spec.submodule_search_locations)), *rest)
 
 
-def read_spec(kind: type[T], path: Path, **implied: object) -> T:
+def read_spec[T](kind: type[T], path: Path, **implied: object) -> T:
     """Read a YAML file as the dataclass `kind`, with the fields that its place implies."""
     with blaming(path):
         return typed(kind, implied | parse_mapping(read_text(path)))

@@ -3,19 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from numba import njit
 
 from pcbench.kernels.threads import together
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 # Fewer elementary steps than this (about 0.2 ms) do not repay waking a thread.
 STEPS_PER_THREAD = 1_600_000
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile on first use, cache on disk and release the GIL.
 
     No fastmath: distances round exactly as the naive formula does, so ties fall alike everywhere.

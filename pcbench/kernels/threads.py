@@ -10,9 +10,7 @@ import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 MOST_THREADS = 1024
 _Body = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
@@ -20,7 +18,7 @@ _Body = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
 _FIRST_PROCESS = os.getpid()
 
 
-def together(calls: Sequence[Callable[[], T]], threads: int) -> list[T]:
+def together[T](calls: Sequence[Callable[[], T]], threads: int) -> list[T]:
     """The calls' results, in order. `threads` is the caller's whole allowance."""
     if len(calls) == 1:
         return [calls[0]()]
@@ -46,7 +44,7 @@ def _entry() -> int:
     return ctypes.cast(_openmp().GOMP_parallel, ctypes.c_void_p).value or 0
 
 
-def _on_team(calls: Sequence[Callable[[], T]]) -> list[T]:
+def _on_team[T](calls: Sequence[Callable[[], T]]) -> list[T]:
     left, results = enumerate(calls), {}
     errors: list[BaseException] = []
 

@@ -6,15 +6,13 @@ So inputs and weights are rounded to whole numbers small enough that every parti
 
 from collections.abc import Callable
 from itertools import pairwise
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from pcbench.nn.precision import full_precision
-
-T = TypeVar("T")
 
 
 class Caching(nn.Module):
@@ -24,7 +22,7 @@ class Caching(nn.Module):
         super().__init__(*args, **kwargs)
         self._derived: dict[object, Any] = {}
 
-    def derived(self, key: object, make: Callable[[], T]) -> T:
+    def derived[T](self, key: object, make: Callable[[], T]) -> T:
         if key not in self._derived:
             self._derived[key] = make()
         return self._derived[key]

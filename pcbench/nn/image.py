@@ -36,7 +36,7 @@ class Conv(Layer):
             nn.ConvTranspose2d(channels, width, (1, 4), (1, 2), (0, 1), bias=bias)
             if widen
             else nn.Conv2d(channels, width, kernel, (1, stride), padding, bias=bias)
-        ).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        ).to(memory_format=torch.channels_last)
         self.norm = nn.BatchNorm2d(width) if norm else None
 
     def forward(self, x: Tensor) -> Tensor:

@@ -85,7 +85,7 @@ class ResNet18(nn.Module):
                 for channels, width in pairwise((WIDTHS[0], *WIDTHS))
             )
         )
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last)
 
     def forward(self, images: Tensor) -> Tensor:
         x = self.stem(images.to(memory_format=torch.channels_last))

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import torch
 
-F = TypeVar("F", bound=Callable[..., Any])
 
-
-def opaque(shaped: Callable[..., Any]) -> Callable[[F], F]:
+def opaque[F: Callable[..., Any]](shaped: Callable[..., Any]) -> Callable[[F], F]:
     """`shaped` takes the same arguments, and returns empty tensors like the results."""
 
     def decorate(function: F) -> F:

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import torch
 
@@ -14,7 +14,6 @@ from pcbench.tasks.draws import Draws
 from pcbench.tasks.method import Method
 from pcbench.tasks.task import Task
 
-T = TypeVar("T")
 AHEAD = 2
 
 
@@ -66,7 +65,9 @@ def return_to(draws: Draws, position: dict[str, Any]) -> None:
     draws.rng.bit_generator.state = position["rng"]
 
 
-def ahead(make: Callable[[int], T], sizes: Iterable[int], begin: Callable[[], None]) -> Iterator[T]:
+def ahead[T](
+    make: Callable[[int], T], sizes: Iterable[int], begin: Callable[[], None]
+) -> Iterator[T]:
     """`map(make, sizes)`, on another thread that first calls `begin`, and keeps a little ahead."""
     made: deque[Future[T]] = deque()
     with ThreadPoolExecutor(1, initializer=begin) as thread:

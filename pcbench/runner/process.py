@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from pcbench.runner.environment import fresh_environment
 from pcbench.runner.stopping import SIGNALS, STOPPED
@@ -27,7 +27,7 @@ KILLED = -9
 # How long a stage may take to finish its step and save, once it is told to stop.
 SAVING_S = 120
 
-Process: TypeAlias = "subprocess.Popen[bytes]"
+type Process = subprocess.Popen[bytes]
 Listener = Callable[["Job", str | None], None]
 _running: set[Process] = set()
 _listeners: list[Listener] = []

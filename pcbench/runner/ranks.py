@@ -12,12 +12,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 import torch.distributed as dist
-
-T = TypeVar("T")
 
 # The others wait while the leader probes, and so keep to its `probe.patience`, not to this.
 _FOR_EVER = timedelta(days=20)
@@ -44,7 +42,7 @@ class Ranks:
     def leads(self) -> bool:
         return self.rank == 0
 
-    def gathered(self, own: T) -> list[T]:
+    def gathered[T](self, own: T) -> list[T]:
         """For the leader, every rank's value in order; for the others, nothing."""
         if self.size == 1:
             return [own]

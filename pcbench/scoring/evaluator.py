@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -14,8 +14,6 @@ from pcbench.data.dataset import Split
 from pcbench.errors import require, some
 from pcbench.files import files_by_stem
 from pcbench.types import Array, Sample
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -120,7 +118,7 @@ def prediction_files(
     return files
 
 
-def with_short_names(found: dict[str, T], truth: Split) -> dict[str, T]:
+def with_short_names[T](found: dict[str, T], truth: Split) -> dict[str, T]:
     """A prediction may go under its id's last part, where that is unambiguous."""
     ends = {name: name.rpartition("/")[2] for name in truth.ids}
     if len(set(ends.values())) < len(ends):

@@ -12,7 +12,7 @@ RESAMPLES, FEWEST_TO_RESAMPLE = 1000, 8
 MOST_GROUPS = 1000
 
 
-def wilson(hits: Array, trials: Array) -> Array:
+def wilson(hits: Array | np.integer, trials: Array | np.integer) -> Array:
     """The Wilson score interval of each proportion, as fractions `(..., 2)`."""
     centre = (hits + Z**2 / 2) / (trials + Z**2)
     half = Z * np.sqrt(hits * (trials - hits) / trials + Z**2 / 4) / (trials + Z**2)

@@ -1,7 +1,7 @@
 """The typed settings of a run, which `KEY=VALUE` overrides."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Literal
 
 from pcbench.data.augment import Augmentation
 from pcbench.errors import require
@@ -86,11 +86,8 @@ class Probe:
         require(self.patience > 0, "probe.patience must be positive")
 
 
-P = TypeVar("P", bound=Protocol, covariant=True)
-
-
 @dataclass(frozen=True, kw_only=True)
-class Config(Generic[P]):
+class Config[P: Protocol]:
     """All the settings of a run. `train` is None where the weights are supplied."""
 
     protocol: P

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -19,9 +19,6 @@ from pcbench.tasks.draws import Draws
 from pcbench.tasks.method import Method
 from pcbench.types import Cloud, Rng, Sample
 
-P = TypeVar("P", bound=Protocol)
-M = TypeVar("M", bound=Method)
-
 # Called with a stage's name ("prepare", "model", "finish") as each stretch of that stage ends.
 Lap = Callable[[str], None]
 
@@ -29,7 +26,7 @@ Lap = Callable[[str], None]
 VOTE = Augmentation(scale=[0.85, 1.15], per_axis=True)
 
 
-class Task(ABC, Generic[P, M]):
+class Task[P: Protocol, M: Method](ABC):
     """A task, set up for one benchmark, configuration and device."""
 
     protocol_type: ClassVar[type[Protocol]]

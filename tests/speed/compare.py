@@ -9,6 +9,7 @@ generated surface. Run it on an otherwise idle machine. Words after the command 
 import os
 import sys
 from functools import cache, partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import cv2
@@ -18,7 +19,6 @@ import numpy as np
 import open3d
 import ot
 import shapely
-import spconv.pytorch as spconv
 import torch
 from pykdtree.kdtree import KDTree
 from racing import table
@@ -214,6 +214,8 @@ def chamfer(size):
 
 
 def convolution(size, channels, strided):
+    import spconv.pytorch as spconv
+
     """From unsorted sites to the output, so with the index building. Both give the same sums."""
     xyz = cloud(about(size))
     cells = np.unique(((xyz - xyz.min(0)) / reach(xyz, 4)).astype(np.int32), axis=0)
@@ -267,4 +269,7 @@ GROUPS = {
 
 if __name__ == "__main__":
     print(f"{cpu_name()}, {THREADS} threads\n")
+    if not find_spec("spconv"):
+        print("The sparse convolutions have no peer: spconv needs Python 3.13 or older.\n")
+        del GROUPS["sparse"]
     table({name: GROUPS[name] for name in sys.argv[1:] or GROUPS})

@@ -42,7 +42,7 @@ class GRNet(Completer):
         )
         last = Dense(112, 3 * CHILDREN, norm=False, slope=1)
         self.offsets = mlp([1792, 1792, 448, 112], norm=False).append(last)
-        self.to(memory_format=torch.channels_last_3d)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last_3d)
 
     def stages(self, partial: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The decoder's own part of the last grid, and the coarse and the dense cloud."""

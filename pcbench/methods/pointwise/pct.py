@@ -21,7 +21,7 @@ WIDTH, LAYERS, SLOPE = 256, 4, 0.2
 
 
 class NeighbourEmbedding(nn.Module):
-    """`max_j mlp([f_j - f_i, f_i])` at sampled centres i, or at all points. It doubles the channels."""
+    """`max_j mlp([f_j - f_i, f_i])` at sampled centres i, or at all. It doubles the channels."""
 
     def __init__(self, centres: int | None, k: int, channels: int) -> None:
         super().__init__()

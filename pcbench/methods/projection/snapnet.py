@@ -101,7 +101,7 @@ class Up(nn.Module):
     def __init__(self, channels: int, skip: int, raised: int, width: int) -> None:
         super().__init__()
         self.double_size = nn.ConvTranspose2d(channels, raised, 3, 2, 1, 1, bias=False)
-        self.double_size.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.double_size.to(memory_format=torch.channels_last)
         self.norm = nn.BatchNorm2d(raised)
         self.layers = _convolutions([raised + skip, width, width])
 

@@ -34,7 +34,7 @@ class Double(Layer):
     def __init__(self, channels: int, width: int, last: bool = False) -> None:
         super().__init__()
         layer = nn.ConvTranspose3d(channels, width, 4, 2, 1)
-        self.linear = layer.to(memory_format=torch.channels_last_3d)  # type: ignore[call-overload]
+        self.linear = layer.to(memory_format=torch.channels_last_3d)
         self.norm, self.slope = None if last else nn.BatchNorm1d(width), int(last)
 
     def forward(self, x: Tensor) -> Tensor:

@@ -63,7 +63,7 @@ class ShapeNets(Completer):
         super().__init__()
         self.output_points, self.cell, self.passes = output_points, 2 * radius / SIDE, passes
         self.layers = nn.ModuleList(RBM(*layer) for layer in LAYERS)
-        self.to(memory_format=torch.channels_last_3d)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last_3d)
 
     def voxels(self, xyz: Tensor) -> Tensor:
         """Occupancy `(B, 1, 30, 30, 30)`."""
@@ -133,7 +133,7 @@ class ShapeNetsClassifier(Classifier):
             if isinstance(layer, nn.Conv3d):
                 nn.init.normal_(layer.weight, std=GAIN * layer.weight[0].numel() ** -0.5)
         nn.init.zeros_(self.top.hidden.weight[:, -num_classes:])
-        self.to(memory_format=torch.channels_last_3d)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last_3d)
 
     def voxels(self, points: Tensor) -> Tensor:
         """Occupancy `(B, 1, 30, 30, 30)`. The kernels need that size, so coarse voxels grow."""

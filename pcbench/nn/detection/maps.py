@@ -37,7 +37,7 @@ class MapConv(Layer):
             nn.ConvTranspose2d(channels, width, kernel, stride, padding, spare, bias=False)
             if up
             else nn.Conv2d(channels, width, kernel, stride, padding, bias=False)
-        ).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        ).to(memory_format=torch.channels_last)
         self.norm, self.slope = nn.BatchNorm2d(width, EPS), slope
 
     def forward(self, x: Tensor, residual: Tensor | None = None) -> Tensor:
