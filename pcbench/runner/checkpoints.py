@@ -17,6 +17,7 @@ from pcbench.data.formats import refuse_web_page
 from pcbench.errors import UsageError, blaming, require
 from pcbench.files import key_of, sha256, staged
 from pcbench.nn.published import State
+from pcbench.runner import old_checkpoints
 from pcbench.schema import typed
 
 FORMAT = 1
@@ -83,7 +84,9 @@ def load(path: Path) -> Checkpoint:
             not start.startswith(b"version https://git-lfs"),
             "is a Git LFS pointer, not the checkpoint; run `git lfs pull`",
         )
-        state, description = _safetensors(path) if start[8:9] == b"{" else (_pickled(path), None)
+        state, description = (
+            _safetensors(path) if start[8:9] == b"{" else (_pickled(path, start), None)
+        )
         broken = [name for name, tensor in state.items() if tensor.isnan().any()]
         require(not broken, f"holds NaN in {broken[:1]}")
     return Checkpoint(path, state, description)
@@ -134,11 +137,16 @@ _STAND_INS = [
 ]
 
 
-def _pickled(path: Path) -> State:
+def _restricted(path: Path) -> Any:
+    with torch.serialization.safe_globals(list(_STAND_INS)), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return torch.load(path, map_location="cpu", weights_only=True)
+
+
+def _pickled(path: Path, start: bytes) -> State:
+    read = old_checkpoints.read if start.startswith(old_checkpoints.START) else _restricted
     try:
-        with torch.serialization.safe_globals(list(_STAND_INS)), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            content = torch.load(path, map_location="cpu", weights_only=True)
+        content = read(path)
     except pickle.UnpicklingError as error:
         raise UsageError(
             "is not a checkpoint of tensors and plain values, and pcbench runs no code from a "
